@@ -1,0 +1,3 @@
+package dev.ridge.cli;
+
+public final class Ridge {}
