@@ -1,0 +1,121 @@
+package dev.ridge.formats;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+
+/**
+ * CSV as people save it. The header is the first line that names the required columns, in any order, letter case and
+ * spelling ({@code Memory (MiB)} is {@code memory_mib}), and it decides the separator. Titles above it, empty rows,
+ * comments and repeats of the header are passed over.
+ */
+public final class Csv {
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+    private static final int MAX_TITLE_LINES = 50;
+
+    private Csv() {}
+
+    /** One row of data, which knows where it stands so that an error can say so. */
+    public record Row(String file, long line, Map<String, String> cells) {
+        public Optional<String> optional(String column) {
+            return Optional.ofNullable(cells.get(key(column))).filter(cell -> !cell.isEmpty());
+        }
+
+        public <T> Optional<T> optional(String column, Function<String, T> parser) {
+            try {
+                return optional(column).map(parser);
+            } catch (BadInput e) {
+                throw error(column + ": " + e.getMessage());
+            }
+        }
+
+        public String text(String column) {
+            return value(column, cell -> cell);
+        }
+
+        public <T> T value(String column, Function<String, T> parser) {
+            return optional(column, parser).orElseThrow(() -> error(column + " is empty"));
+        }
+
+        public BadInput error(String problem) {
+            return new BadInput(file + ", line " + line + ": " + problem);
+        }
+    }
+
+    public static List<Row> read(String file, String text, String... required) {
+        List<String> wanted = Stream.of(required).map(Csv::key).toList();
+        List<String> lines = text.lines().toList();
+        for (int i = 0; i < Math.min(lines.size(), MAX_TITLE_LINES); i++) {
+            for (char separator : SEPARATORS) {
+                List<String> header = keys(List.of(lines.get(i).split(Pattern.quote("" + separator), -1)));
+                if (header.containsAll(wanted)) {
+                    return rows(file, String.join("\n", lines.subList(i, lines.size())), i, separator);
+                }
+            }
+        }
+        throw new BadInput(file + " has no header line with the columns " + String.join(", ", required));
+    }
+
+    private static List<Row> rows(String file, String table, int linesAbove, char separator) {
+        CSVFormat format = CSVFormat.DEFAULT
+                .builder()
+                .setDelimiter(separator)
+                .setIgnoreSurroundingSpaces(true)
+                .get();
+        List<Row> rows = new ArrayList<>();
+        List<String> header = List.of();
+        try (CSVParser parser = CSVParser.parse(table, format)) {
+            for (CSVRecord record : parser) {
+                List<String> cells = record.stream().map(Csv::clean).toList();
+                if (header.isEmpty()) {
+                    header = keys(cells);
+                } else if (holdsData(cells) && !keys(cells).equals(header)) {
+                    rows.add(row(file, linesAbove + parser.getCurrentLineNumber(), header, cells));
+                }
+            }
+        } catch (IOException | UncheckedIOException e) {
+            throw new BadInput(file + " has a quotation mark out of place: " + Failure.describe(e));
+        }
+        return rows;
+    }
+
+    private static Row row(String file, long line, List<String> header, List<String> cells) {
+        Row row = new Row(file, line, new HashMap<>());
+        for (int i = 0; i < cells.size(); i++) {
+            if (i >= header.size() && !cells.get(i).isEmpty()) {
+                throw row.error("it has more cells than the header; put quotes around a cell that holds a separator");
+            }
+            if (i < header.size() && !header.get(i).isEmpty() && row.cells().put(header.get(i), cells.get(i)) != null) {
+                throw row.error("the header names the column " + header.get(i) + " twice");
+            }
+        }
+        return row;
+    }
+
+    private static boolean holdsData(List<String> cells) {
+        return cells.stream().anyMatch(cell -> !cell.isEmpty()) && !cells.get(0).startsWith("#");
+    }
+
+    private static String clean(String cell) {
+        return cell.replaceAll("[\\h\\v]+", " ").replaceAll("\\p{Cf}", "").strip();
+    }
+
+    private static List<String> keys(List<String> names) {
+        return names.stream().map(Csv::key).toList();
+    }
+
+    private static String key(String name) {
+        return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+    }
+}

@@ -1,0 +1,36 @@
+package dev.ridge.formats;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Whole numbers as people and spreadsheets write them: {@code 16384}, {@code 16,384}, {@code 16384.0}, {@code 1e6}. */
+public final class Numbers {
+    private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([,. _'’])\\d{3}(\\1\\d{3})*");
+
+    private Numbers() {}
+
+    public static long whole(String text) {
+        String number = text.strip();
+        Matcher grouped = GROUPED.matcher(number);
+        // 16.384 can only be a whole number by its grouping, but 16.000 is one in two ways.
+        if (number.matches("[1-9]\\d{0,2}\\.000")) {
+            throw new BadInput("'" + text + "' is ambiguous; write it without the point");
+        }
+        try {
+            String plain = grouped.matches() ? number.replace(grouped.group(1), "") : number.replace(',', '.');
+            return new BigDecimal(plain).longValueExact();
+        } catch (NumberFormatException | ArithmeticException e) {
+            throw new BadInput("'" + text + "' is not a whole number in the 64-bit range");
+        }
+    }
+
+    /** Three significant digits at most, with no exponent: 1.43, 2990, 0.0051. */
+    public static String brief(double value) {
+        return new BigDecimal(value)
+                .round(new MathContext(3))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+}

@@ -1,0 +1,41 @@
+package dev.ridge.formats;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+
+/** Reads a small text file of a user's: UTF-8, or whatever its byte-order mark says. */
+public final class TextFile {
+    private static final int MAX_BYTES = 16 << 20;
+
+    private TextFile() {}
+
+    public static String read(Path file) {
+        if (Files.isDirectory(file)) {
+            throw new BadInput(file + " is a directory, not a file");
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return read(in, file.toString());
+        } catch (IOException e) {
+            throw new BadInput(Failure.describe(e));
+        }
+    }
+
+    public static String read(InputStream stream, String name) throws IOException {
+        BOMInputStream in = BOMInputStream.builder()
+                .setInputStream(stream)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+        if (bytes.length > MAX_BYTES) {
+            throw new BadInput(name + " is larger than " + Sizes.format(MAX_BYTES));
+        }
+        return new String(bytes, in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.ridge.formats;
+
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Ridge's enums as they are written outside Java: {@code OTHER_MODELS} is {@code other-models}. */
+public final class Words {
+    private Words() {}
+
+    public static String of(Enum<?> constant) {
+        return of(constant.name());
+    }
+
+    public static String of(String constantName) {
+        return constantName.toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public static <E extends Enum<E>> E parse(Class<E> type, String word) {
+        return Stream.of(type.getEnumConstants())
+                .filter(constant -> of(constant).equalsIgnoreCase(word))
+                .findFirst()
+                .orElseThrow(() -> new BadInput("must be one of " + all(type) + ", not '" + word + "'"));
+    }
+
+    public static String all(Class<?> enumType) {
+        return Stream.of(enumType.getEnumConstants())
+                .map(constant -> of((Enum<?>) constant))
+                .collect(Collectors.joining(", "));
+    }
+
+    /** The text on one line of at most {@code width} characters. */
+    public static String cut(String text, int width) {
+        String line = text.replaceAll("\\p{Cc}+", " ");
+        return line.codePointCount(0, line.length()) <= width
+                ? line
+                : line.substring(0, line.offsetByCodePoints(0, width - 3)) + "...";
+    }
+
+    /** {@code 1 device}, {@code 2 devices}. */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}
