@@ -1,0 +1,71 @@
+package dev.ridge.fleet;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A device as its node finds it or its admin declares it. A figure that nobody reported is null.
+ *
+ * @param id a GPU's UUID; for a CPU or a declared device, a name scoped by the node's id
+ * @param declaredAs the id in the {@code --devices} file, for a device that was not discovered
+ */
+public record Hardware(
+        String id, Kind kind, String model, @Nullable String declaredAs, Chip chip, Memory memory, Setup setup) {
+
+    /** What sort of processor a device is. */
+    public enum Kind {
+        GPU,
+        CPU
+    }
+
+    /** The processor. {@code sms} counts hardware threads on a CPU, and {@code fp64Ratio} is FP32 rate over FP64. */
+    public record Chip(
+            @Nullable ComputeCapability computeCapability,
+            @Nullable Integer sms,
+            @Nullable Integer fp64Ratio,
+            @Nullable Integer clockMhz,
+            @Nullable Double powerLimitWatts) {
+        public static final Chip UNKNOWN = new Chip(null, null, null, null, null);
+    }
+
+    /** The device's own memory, with its rated bandwidth. */
+    public record Memory(
+            @Nullable Long mib,
+            @Nullable Double bandwidthGbs,
+            @Nullable Integer clockMhz,
+            @Nullable Boolean ecc) {}
+
+    /**
+     * The software around the device.
+     *
+     * @param kernelProblem why Ridge's kernels cannot run here, which rules out calibration and built-in workloads
+     * @param fftProblem why FFTs cannot, although the kernels can
+     */
+    public record Setup(
+            @Nullable String driver,
+            @Nullable String cufft,
+            @Nullable String kernelProblem,
+            @Nullable String fftProblem) {
+        public static final Setup NONE = new Setup(null, null, null, null);
+
+        public static Setup withoutKernels(@Nullable String driver, String problem) {
+            return new Setup(driver, null, problem, null);
+        }
+    }
+
+    public boolean runsKernels() {
+        return setup.kernelProblem() == null;
+    }
+
+    /** Why this device runs no FFT, if it runs none. */
+    public Optional<String> fftObstacle() {
+        return Optional.ofNullable(runsKernels() ? setup.fftProblem() : setup.kernelProblem());
+    }
+
+    /** The value of {@code CUDA_VISIBLE_DEVICES} that shows a process this device and no other. */
+    public String cudaName() {
+        return kind == Kind.CPU ? "" : requireNonNullElse(declaredAs, id);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.ridge.fleet;
+
+import dev.ridge.formats.Spelling;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Compares names of cards word by word, whatever their case, spacing and brand: "rtx4090" is in "NVIDIA GeForce RTX
+ * 4090", but "A10" is not in "A100", nor "Quadro 4000" in "Quadro FX 4000", nor "RTX 3080" in "RTX 3080 Ti".
+ */
+public final class ModelNames {
+    private static final Set<String> BRANDS = Set.of("nvidia", "geforce", "tesla");
+    private static final Set<String> OTHER_CARD = Set.of("ti", "super", "laptop");
+
+    private ModelNames() {}
+
+    public static boolean same(String one, String other) {
+        return squeeze(one).equals(squeeze(other));
+    }
+
+    /** Whether {@code wanted} is a run of whole words of {@code name}. */
+    public static boolean matches(String wanted, String name) {
+        String target = squeeze(wanted);
+        return phrases(name).stream().anyMatch(phrase -> squeeze(phrase).equals(target));
+    }
+
+    /** The part of one of {@code names} that {@code typed} is a misspelling of. */
+    public static Optional<String> suggest(String typed, Collection<String> names) {
+        Map<String, String> spellings = new LinkedHashMap<>();
+        names.stream()
+                .flatMap(name -> phrases(name).stream())
+                .forEach(phrase -> spellings.putIfAbsent(squeeze(phrase), phrase));
+        String target = squeeze(typed);
+        // A letter O or l where the name has a digit is the likeliest slip of all, so it counts for nothing.
+        return spellings.keySet().stream()
+                .filter(spelling -> lookalike(spelling).equals(lookalike(target)))
+                .findFirst()
+                .or(() -> Spelling.nearest(target, spellings.keySet()))
+                .map(spellings::get);
+    }
+
+    private static String lookalike(String squeezed) {
+        return squeezed.replace('o', '0').replace('l', '1');
+    }
+
+    private static List<String> phrases(String name) {
+        List<String> words = words(name);
+        List<String> phrases = new ArrayList<>();
+        for (int from = 0; from < words.size(); from++) {
+            for (int to = from + 1; to <= words.size(); to++) {
+                if (to == words.size() || !OTHER_CARD.contains(words.get(to).toLowerCase(Locale.ROOT))) {
+                    phrases.add(String.join(" ", words.subList(from, to)));
+                }
+            }
+        }
+        return phrases;
+    }
+
+    private static String squeeze(String name) {
+        return String.join("", words(name)).toLowerCase(Locale.ROOT);
+    }
+
+    private static List<String> words(String name) {
+        List<String> words = new ArrayList<>();
+        int start = 0;
+        for (int i = 0; i <= name.length(); i++) {
+            if (i == name.length() || !Character.isLetterOrDigit(name.charAt(i))) {
+                String word = name.substring(start, i);
+                if (!word.isEmpty() && !BRANDS.contains(word.toLowerCase(Locale.ROOT))) {
+                    words.add(word);
+                }
+                start = i + 1;
+            }
+        }
+        return words;
+    }
+}
