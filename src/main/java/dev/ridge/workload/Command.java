@@ -1,0 +1,73 @@
+package dev.ridge.workload;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program of the user's.
+ *
+ * @param application the name under which Ridge learns this program's speed
+ * @param units this job's amount of work, in any measure that run time grows with
+ */
+public record Command(
+        List<String> argv,
+        Map<String, String> env,
+        @Nullable String workdir,
+        @Nullable String application,
+        @Nullable Double units)
+        implements Workload {
+
+    private static final double MIN_UNITS = 1e-9;
+    private static final double MAX_UNITS = 1e18;
+
+    public Command {
+        if (argv.isEmpty() || "".equals(argv.get(0))) {
+            throw new InvalidField("argv", "must start with the program to run");
+        }
+        for (int i = 0; i < argv.size(); i++) {
+            InvalidField.checkArgument("argv[" + i + "]", InvalidField.required("argv[" + i + "]", argv.get(i)));
+        }
+        env.forEach(Command::checkVariable);
+        InvalidField.checkArgument("workdir", workdir);
+        if (workdir != null && !workdir.startsWith("/")) {
+            throw new InvalidField("workdir", "must be an absolute path, not '" + workdir + "'");
+        }
+        InvalidField.checkLabel("application", application);
+        if (units != null && !(units >= MIN_UNITS && units <= MAX_UNITS)) {
+            throw new InvalidField("units", "must be a positive number from 1e-9 to 1e18, not " + units);
+        }
+        argv = List.copyOf(argv);
+        env = Collections.unmodifiableMap(new TreeMap<>(env));
+    }
+
+    @JsonCreator
+    public static Command withDefaults(
+            @JsonProperty("argv") @Nullable List<String> argv,
+            @JsonProperty("env") @Nullable Map<String, String> env,
+            @JsonProperty("workdir") @Nullable String workdir,
+            @JsonProperty("application") @Nullable String application,
+            @JsonProperty("units") @Nullable Double units) {
+        return new Command(
+                InvalidField.required("argv", argv), requireNonNullElse(env, Map.of()), workdir, application, units);
+    }
+
+    @Override
+    public String summary() {
+        return String.join(" ", argv);
+    }
+
+    private static void checkVariable(String name, @Nullable String value) {
+        InvalidField.checkArgument("env", name);
+        if (name.isEmpty() || name.contains("=")) {
+            throw new InvalidField("env", "'" + name + "' cannot be the name of a variable");
+        }
+        InvalidField.checkArgument("env." + name, InvalidField.required("env." + name, value));
+    }
+}

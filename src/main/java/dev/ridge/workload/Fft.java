@@ -1,0 +1,153 @@
+package dev.ridge.workload;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.ridge.formats.Words;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code count} Fourier transforms of generated data, scaled as NumPy scales them. Sizes are those of one transform.
+ *
+ * @param dims lengths, slowest first; for {@code r2c} and {@code c2r} those of the real side
+ */
+public record Fft(List<Long> dims, Precision precision, Kind kind, Direction direction, long count, long seed)
+        implements Workload {
+
+    /** Keeps the bytes of a transform, and of the whole job, within a long. */
+    private static final long MAX_POINTS = 1L << 54;
+
+    private static final long MAX_JOB_POINTS = 1L << 58;
+
+    /** Which sides are complex. The complex side of a real transform is half the spectrum. */
+    public enum Kind {
+        C2C,
+        R2C,
+        C2R
+    }
+
+    /** The sign of the exponent: negative for forward. The inverse is divided by the number of points. */
+    public enum Direction {
+        FORWARD,
+        INVERSE
+    }
+
+    public Fft {
+        if (dims.isEmpty() || dims.size() > 3) {
+            throw new InvalidField("dims", "must hold 1 to 3 lengths, not " + dims.size());
+        }
+        long points = 1;
+        for (int i = 0; i < dims.size(); i++) {
+            long length = InvalidField.required("dims[" + i + "]", dims.get(i));
+            InvalidField.checkRange("dims[" + i + "]", length, 1, MAX_POINTS);
+            if (length > MAX_POINTS / points) {
+                throw new InvalidField("dims", "overflows: one transform may have 2^54 points at most");
+            }
+            points *= length;
+        }
+        InvalidField.checkRange("count", count, 1, MAX_JOB_POINTS / points);
+        dims = List.copyOf(dims);
+    }
+
+    @JsonCreator
+    public static Fft withDefaults(
+            @JsonProperty("dims") @Nullable List<Long> dims,
+            @JsonProperty("precision") @Nullable Precision precision,
+            @JsonProperty("kind") @Nullable Kind kind,
+            @JsonProperty("direction") @Nullable Direction direction,
+            @JsonProperty("count") @Nullable Long count,
+            @JsonProperty("seed") @Nullable Long seed) {
+        return new Fft(
+                InvalidField.required("dims", dims),
+                requireNonNullElse(precision, Precision.FP64),
+                requireNonNullElse(kind, Kind.C2C),
+                requireNonNullElse(direction, kind == Kind.C2R ? Direction.INVERSE : Direction.FORWARD),
+                requireNonNullElse(count, 1L),
+                requireNonNullElse(seed, 0L));
+    }
+
+    /** One transform in the usual direction of its kind. */
+    public static Fft of(Precision precision, Kind kind, Long... dims) {
+        return withDefaults(List.of(dims), precision, kind, null, null, null);
+    }
+
+    public Fft times(long newCount) {
+        return new Fft(dims, precision, kind, direction, newCount, seed);
+    }
+
+    public long points() {
+        return dims.stream().reduce(1L, (a, b) -> a * b);
+    }
+
+    /** The length of the fastest axis, which is the one that a real transform halves. */
+    public long rowLength() {
+        return dims.get(dims.size() - 1);
+    }
+
+    public long rows() {
+        return points() / rowLength();
+    }
+
+    public boolean complexInput() {
+        return kind != Kind.R2C;
+    }
+
+    public boolean complexOutput() {
+        return kind != Kind.C2R;
+    }
+
+    /** The elements on the complex side. */
+    public long spectrumElements() {
+        return kind == Kind.C2C ? points() : rows() * (rowLength() / 2 + 1);
+    }
+
+    public long inputElements() {
+        return complexInput() ? spectrumElements() : points();
+    }
+
+    public long outputElements() {
+        return complexOutput() ? spectrumElements() : points();
+    }
+
+    public long inputBytes() {
+        return inputElements() * precision.bytes() * (complexInput() ? 2 : 1);
+    }
+
+    public long outputBytes() {
+        return outputElements() * precision.bytes() * (complexOutput() ? 2 : 1);
+    }
+
+    /** The customary 5 N log2 N, halved for a real transform. */
+    public double flops() {
+        double points = (double) points();
+        return (kind == Kind.C2C ? 5 : 2.5) * points * Math.log(Math.max(points, 2)) / Math.log(2);
+    }
+
+    public Factors factors() {
+        return dims.stream().map(Factors::of).max(Comparator.naturalOrder()).orElseThrow();
+    }
+
+    /** Input, output and cuFFT's work area, which is about five times the data where a length needs padding. */
+    public long gpuBytes() {
+        int workArea = factors() == Factors.LARGE_PRIME ? 5 : 1;
+        return inputBytes() + outputBytes() + workArea * Math.max(inputBytes(), outputBytes());
+    }
+
+    /** The CPU holds both sides as doubles, and needs tables and scratch lines in proportion to the longest axis. */
+    public long cpuBytes() {
+        int perPoint = factors().compareTo(Factors.SMALL) > 0 ? 320 : 96;
+        return 32 * points() + perPoint * Collections.max(dims);
+    }
+
+    @Override
+    public String summary() {
+        String shape = dims.stream().map(String::valueOf).collect(Collectors.joining("x"));
+        String way = direction == Direction.INVERSE ? " inverse" : "";
+        return "fft " + shape + " " + Words.of(precision) + " " + Words.of(kind) + way + " x" + count;
+    }
+}

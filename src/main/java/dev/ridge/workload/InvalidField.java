@@ -1,0 +1,49 @@
+package dev.ridge.workload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ridge.formats.BadInput;
+import org.jspecify.annotations.Nullable;
+
+/** A field of a job that has a value it may not have. */
+public final class InvalidField extends BadInput {
+    private static final long serialVersionUID = 1L;
+
+    public InvalidField(String field, String problem) {
+        super(field + ": " + problem);
+    }
+
+    static <T> T required(String field, @Nullable T value) {
+        if (value == null) {
+            throw new InvalidField(field, "is required");
+        }
+        return value;
+    }
+
+    static void checkRange(String field, @Nullable Long value, long min, long max) {
+        if (value != null && value < min) {
+            throw new InvalidField(field, "must be at least " + min + ", not " + value);
+        }
+        if (value != null && value > max) {
+            throw new InvalidField(field, "must be at most " + max + ", not " + value);
+        }
+    }
+
+    /** Text that is shown in tables. */
+    static void checkLabel(String field, @Nullable String value) {
+        if (value != null && (value.isBlank() || value.length() > 200)) {
+            throw new InvalidField(field, "must have from 1 to 200 characters");
+        }
+        if (value != null && value.chars().anyMatch(Character::isISOControl)) {
+            throw new InvalidField(field, "must not hold control characters");
+        }
+        checkArgument(field, value);
+    }
+
+    /** Text that is handed to the operating system. */
+    static void checkArgument(String field, @Nullable String value) {
+        if (value != null && (value.indexOf(0) >= 0 || !UTF_8.newEncoder().canEncode(value))) {
+            throw new InvalidField(field, "must be valid Unicode with no NUL character");
+        }
+    }
+}
