@@ -1,0 +1,112 @@
+package dev.ridge.placement;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.fleet.ComputeCapability;
+import dev.ridge.fleet.Device;
+import dev.ridge.fleet.Figure;
+import dev.ridge.formats.Sizes;
+import dev.ridge.model.Work;
+import dev.ridge.workload.Fft;
+import dev.ridge.workload.Precision;
+import dev.ridge.workload.Requirements;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** The hard constraints: what rules a device out for a job, however long the job would wait. */
+final class Constraints {
+    /** Memory that a job on a GPU cannot have: the driver's share and the worker's context. */
+    private static final long GPU_RESERVE_MIB = 1024;
+
+    /** The CPU's worker may fill half of the host's memory, and keeps one transform in one Java array. */
+    private static final int HOST_SHARE = 2;
+
+    private static final long MAX_CPU_POINTS = 1L << 29;
+    private static final long MAX_CPU_LENGTH = 1L << 26;
+
+    private Constraints() {}
+
+    static Optional<Rejection> check(Demand demand, Device device, boolean fleetHasGpu) {
+        return kind(demand, device, fleetHasGpu)
+                .or(() -> model(demand.requires(), device))
+                .or(() -> fp64(demand, device))
+                .or(() -> computeCapability(demand.requires(), device))
+                .or(() -> ecc(demand.requires(), device))
+                .or(() -> builtIn(demand, device))
+                .or(() -> memory(demand, device))
+                .or(() -> arraySize(demand, device));
+    }
+
+    private static Optional<Rejection> kind(Demand demand, Device device, boolean fleetHasGpu) {
+        Long gpus = demand.requires().gpus();
+        if (gpus == null && !(demand.work() instanceof Work.Program)) {
+            return Optional.empty();
+        }
+        boolean wantsGpu = gpus == null ? fleetHasGpu : gpus > 0;
+        return unless(device.gpu() == wantsGpu, new Rejection.WrongKind(wantsGpu));
+    }
+
+    private static Optional<Rejection> model(Requirements requires, Device device) {
+        List<String> models = requires.models();
+        return unless(
+                models.isEmpty() || models.stream().anyMatch(device::answersTo), new Rejection.WrongModel(models));
+    }
+
+    private static Optional<Rejection> fp64(Demand demand, Device device) {
+        boolean needed = Boolean.TRUE.equals(demand.requires().fp64())
+                || (demand.work() instanceof Work.Transforms work && work.fft().precision() == Precision.FP64);
+        return unless(!needed || device.supportsFp64(), new Rejection.NoFp64());
+    }
+
+    private static Optional<Rejection> computeCapability(Requirements requires, Device device) {
+        if (requires.minComputeCapability() == null) {
+            return Optional.empty();
+        }
+        ComputeCapability needed = ComputeCapability.parse(requires.minComputeCapability());
+        ComputeCapability actual = device.computeCapability().map(Figure::value).orElse(null);
+        return unless(actual != null && actual.atLeast(needed), new Rejection.TooOld(needed, actual));
+    }
+
+    private static Optional<Rejection> ecc(Requirements requires, Device device) {
+        Optional<Boolean> ecc = device.ecc().map(Figure::value);
+        return unless(!Boolean.TRUE.equals(requires.ecc()) || ecc.orElse(false), new Rejection.NoEcc(ecc.isPresent()));
+    }
+
+    private static Optional<Rejection> builtIn(Demand demand, Device device) {
+        return demand.work() instanceof Work.Transforms
+                ? device.hardware().fftObstacle().map(Rejection.Unsupported::new)
+                : Optional.empty();
+    }
+
+    private static Optional<Rejection> arraySize(Demand demand, Device device) {
+        if (device.gpu() || !(demand.work() instanceof Work.Transforms work)) {
+            return Optional.empty();
+        }
+        Fft fft = work.fft();
+        return unless(
+                fft.points() <= MAX_CPU_POINTS && Collections.max(fft.dims()) <= MAX_CPU_LENGTH,
+                new Rejection.Unsupported("the CPU takes at most 2^29 points, and 2^26 along one axis"));
+    }
+
+    private static Optional<Rejection> memory(Demand demand, Device device) {
+        Long asked = demand.requires().minMemoryMib();
+        Long mib = device.memoryMib().map(Figure::value).orElse(null);
+        if (mib == null) {
+            // A built-in job finds out for itself, and shrinks its chunks to fit.
+            return asked == null ? Optional.empty() : Optional.of(new Rejection.TooLittleMemory(asked, null));
+        }
+        long needed = requireNonNullElse(asked, 0L);
+        if (demand.work() instanceof Work.Transforms work) {
+            long forOneTransform = device.gpu()
+                    ? work.fft().gpuBytes() / Sizes.MIB + Math.min(GPU_RESERVE_MIB, mib / 4)
+                    : work.fft().cpuBytes() / Sizes.MIB * HOST_SHARE;
+            needed = Math.max(needed, forOneTransform);
+        }
+        return unless(needed <= mib, new Rejection.TooLittleMemory(needed, mib));
+    }
+
+    private static Optional<Rejection> unless(boolean met, Rejection rejection) {
+        return met ? Optional.empty() : Optional.of(rejection);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.ridge.placement;
+
+import dev.ridge.model.Prediction;
+import dev.ridge.model.Work;
+import dev.ridge.workload.JobSpec;
+import dev.ridge.workload.Requirements;
+import org.jspecify.annotations.Nullable;
+
+/** All that placement needs to know of a job. Tasks with equal demands are one class, and are weighed once. */
+public record Demand(
+        Work work, Requirements requires, @Nullable Long timeLimitSeconds) {
+
+    public static Demand of(JobSpec spec, String owner) {
+        return new Demand(Work.of(spec.workload(), owner), spec.requires(), spec.timeLimitSeconds());
+    }
+
+    /** How long a run that needs {@code seconds} would hold its device. */
+    double held(double seconds) {
+        return timeLimitSeconds == null ? seconds : Math.min(seconds, (double) timeLimitSeconds);
+    }
+
+    /** Whether a prediction is good enough to leave a device idle for. */
+    boolean trusts(Prediction prediction) {
+        return prediction.basis() != Prediction.Basis.GUESS
+                && !(work instanceof Work.Program program && !program.named());
+    }
+}

@@ -1,0 +1,17 @@
+package dev.ridge.placement;
+
+import dev.ridge.fleet.Device;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task weighed against every device.
+ *
+ * @param choice null where no device can take the task at present
+ * @param offers by predicted finish, soonest first
+ */
+public record Explanation(@Nullable Choice choice, List<Offer> offers, List<RuledOut> ruledOut) {
+
+    /** A device that cannot take the task. */
+    public record RuledOut(Device device, Rejection rejection) {}
+}

@@ -1,0 +1,12 @@
+package dev.ridge.placement;
+
+import dev.ridge.fleet.Device;
+import dev.ridge.model.Prediction;
+
+/** What one device could do for a task: start it after {@code waitSeconds}, and run it as predicted. */
+public record Offer(Device device, double waitSeconds, Prediction prediction) {
+
+    public double finishSeconds() {
+        return waitSeconds + prediction.seconds();
+    }
+}

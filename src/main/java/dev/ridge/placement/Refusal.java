@@ -1,0 +1,74 @@
+package dev.ridge.placement;
+
+import dev.ridge.fleet.Catalog;
+import dev.ridge.fleet.Device;
+import dev.ridge.fleet.ModelNames;
+import dev.ridge.formats.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Why no known device could ever run a job: each reason, with the devices that it rules out. */
+public record Refusal(Map<Rejection, List<Device>> reasons, List<String> hints) {
+    private static final int MAX_LISTED = 6;
+
+    /** Empty if some device could run the job, even one that is offline, and while no device is known. */
+    public static Optional<Refusal> of(Demand demand, Collection<Device> fleet) {
+        boolean hasGpu = fleet.stream().anyMatch(Device::gpu);
+        Map<Rejection, List<Device>> reasons = new LinkedHashMap<>();
+        for (Device device : fleet) {
+            Optional<Rejection> rejection = Constraints.check(demand, device, hasGpu);
+            if (rejection.isEmpty()) {
+                return Optional.empty();
+            }
+            reasons.computeIfAbsent(rejection.get(), key -> new ArrayList<>()).add(device);
+        }
+        return fleet.isEmpty() ? Optional.empty() : Optional.of(new Refusal(reasons, hints(demand, fleet)));
+    }
+
+    public String message() {
+        String listed = reasons.entrySet().stream()
+                .limit(MAX_LISTED)
+                .map(reason -> Words.count(reason.getValue().size(), "device") + " (" + models(reason.getValue()) + ") "
+                        + (reason.getValue().size() == 1 ? "" : "of which each ")
+                        + reason.getKey().message())
+                .collect(Collectors.joining("; "));
+        String more = reasons.size() > MAX_LISTED ? "; and more" : "";
+        return Stream.concat(Stream.of("No known device can run this job: " + listed + more + "."), hints.stream())
+                .collect(Collectors.joining(" "));
+    }
+
+    private static String models(List<Device> devices) {
+        List<String> models = devices.stream().map(Device::model).distinct().toList();
+        return models.stream().limit(MAX_LISTED).collect(Collectors.joining(", "))
+                + (models.size() > MAX_LISTED ? ", ..." : "");
+    }
+
+    private static List<String> hints(Demand demand, Collection<Device> fleet) {
+        List<String> names = fleet.stream()
+                .flatMap(device -> device.names().stream())
+                .distinct()
+                .toList();
+        return demand.requires().models().stream()
+                .filter(wanted -> fleet.stream().noneMatch(device -> device.answersTo(wanted)))
+                .map(wanted -> hint(wanted, names))
+                .toList();
+    }
+
+    private static String hint(String wanted, List<String> names) {
+        String absent = "requires.models: the fleet has no '" + wanted + "'";
+        // A card that exists is no misspelling of another, however alike their names.
+        if (Catalog.builtIn().find(wanted, null).isPresent()) {
+            return absent + ".";
+        }
+        return ModelNames.suggest(wanted, names)
+                .or(() -> Catalog.builtIn().suggest(wanted))
+                .map(meant -> absent + "; did you mean '" + meant + "'?")
+                .orElse(absent + ".");
+    }
+}

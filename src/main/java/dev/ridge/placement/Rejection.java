@@ -1,0 +1,121 @@
+package dev.ridge.placement;
+
+import dev.ridge.fleet.ComputeCapability;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Why a device cannot take a job. */
+public sealed interface Rejection {
+
+    /** A stable name for scripts. */
+    String code();
+
+    /** What is wrong with the device, as a phrase that follows its name. */
+    String message();
+
+    /** The job needs a GPU and this is a CPU, or the other way round. */
+    record WrongKind(boolean wantsGpu) implements Rejection {
+        @Override
+        public String code() {
+            return "kind";
+        }
+
+        @Override
+        public String message() {
+            return wantsGpu ? "is a CPU, and the job needs a GPU" : "is a GPU, and the job asks for the CPU";
+        }
+    }
+
+    /** None of the job's {@code requires.models} names the device. */
+    record WrongModel(List<String> wanted) implements Rejection {
+        @Override
+        public String code() {
+            return "model";
+        }
+
+        @Override
+        public String message() {
+            return "is not of the model " + String.join(" or ", wanted);
+        }
+    }
+
+    /** The job, or a single transform of it, does not fit. */
+    record TooLittleMemory(long neededMib, @Nullable Long mib) implements Rejection {
+        @Override
+        public String code() {
+            return "memory";
+        }
+
+        @Override
+        public String message() {
+            String has = mib == null ? "an unknown amount of" : mib + " MiB of";
+            return "has " + has + " memory, and the job needs " + neededMib + " MiB";
+        }
+    }
+
+    /** The architecture is older than the job asks for. */
+    record TooOld(ComputeCapability needed, @Nullable ComputeCapability actual) implements Rejection {
+        @Override
+        public String code() {
+            return "compute-capability";
+        }
+
+        @Override
+        public String message() {
+            String has = actual == null ? "no known compute capability" : "compute capability " + actual;
+            return "has " + has + ", and the job needs " + needed;
+        }
+    }
+
+    /** The card predates double precision. */
+    record NoFp64() implements Rejection {
+        @Override
+        public String code() {
+            return "fp64";
+        }
+
+        @Override
+        public String message() {
+            return "has no FP64, which the job needs";
+        }
+    }
+
+    /** ECC is off, absent or not {@code known}. */
+    record NoEcc(boolean known) implements Rejection {
+        @Override
+        public String code() {
+            return "ecc";
+        }
+
+        @Override
+        public String message() {
+            return (known ? "has no ECC or has it off" : "is not known to have ECC") + ", and the job needs it";
+        }
+    }
+
+    /** The device cannot run this built-in workload. */
+    record Unsupported(String obstacle) implements Rejection {
+        @Override
+        public String code() {
+            return "workload";
+        }
+
+        @Override
+        public String message() {
+            return "cannot run this workload: " + obstacle;
+        }
+    }
+
+    /** The only rejection that passes by itself, so it never gets a job refused. */
+    record Offline() implements Rejection {
+        @Override
+        public String code() {
+            return "offline";
+        }
+
+        @Override
+        public String message() {
+            return "is offline";
+        }
+    }
+}
