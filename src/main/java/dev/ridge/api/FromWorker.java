@@ -1,0 +1,37 @@
+package dev.ridge.api;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.model.Calibration;
+import java.util.List;
+
+/** What a worker says: one line of JSON on its standard output. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "say")
+@JsonSubTypes({
+    @JsonSubTypes.Type(FromWorker.Found.class),
+    @JsonSubTypes.Type(FromWorker.Warm.class),
+    @JsonSubTypes.Type(FromWorker.Advanced.class),
+    @JsonSubTypes.Type(FromWorker.Calibrated.class),
+    @JsonSubTypes.Type(FromWorker.Done.class),
+    @JsonSubTypes.Type(FromWorker.Failed.class)
+})
+public sealed interface FromWorker {
+    /** The GPUs that CUDA sees. */
+    record Found(List<Hardware> gpus) implements FromWorker {}
+
+    /** It has its device, and awaits work. */
+    record Warm() implements FromWorker {}
+
+    /** A job's progress, from 0 to 1. */
+    record Advanced(double fraction) implements FromWorker {}
+
+    /** The answer to {@link ToWorker.Calibrate}. */
+    record Calibrated(Calibration calibration) implements FromWorker {}
+
+    /** The answer to {@link ToWorker.Run}. */
+    record Done(FftResult result) implements FromWorker {}
+
+    /** Its last word: after some CUDA errors only a new process recovers. */
+    record Failed(String reason) implements FromWorker {}
+}

@@ -1,0 +1,93 @@
+package dev.ridge.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.ridge.model.Prediction;
+import dev.ridge.model.Timing;
+import dev.ridge.workload.Requirements;
+import dev.ridge.workload.Workload;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A submitted job.
+ *
+ * @param reason why it waits, or why it did not succeed
+ * @param progress from 0 to 1, while a built-in workload runs
+ */
+public record Job(
+        long id,
+        String owner,
+        @Nullable String name,
+        Workload workload,
+        Requirements requires,
+        long priority,
+        @Nullable Long timeLimitSeconds,
+        boolean rerunnable,
+        JobState state,
+        @Nullable String reason,
+        Instant submittedAt,
+        @Nullable Double progress,
+        @Nullable Result result,
+        List<Attempt> attempts) {
+
+    /** A page of jobs, newest first. {@code next} is the cursor of the following page. */
+    public record JobPage(
+            List<Job> items,
+
+            @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable
+            String next) {}
+
+    /**
+     * One run of the job.
+     *
+     * @param ending null while it runs
+     * @param predictedSeconds the wall time that was expected before the start
+     */
+    public record Attempt(
+            long id,
+            List<DeviceName> devices,
+            double predictedSeconds,
+            Prediction.Basis basis,
+            Instant startedAt,
+            @Nullable Instant endedAt,
+            @Nullable Ending ending,
+            @Nullable String reason,
+            @Nullable Double seconds,
+            @Nullable Double computeSeconds,
+            @Nullable Integer exitCode) {}
+
+    /** What a job left: an exit code for a command, and the rest for an FFT. */
+    public record Result(
+            @Nullable Integer exitCode,
+            @Nullable Double checksum,
+            @Nullable Double norm,
+            @Nullable Long chunks,
+            @Nullable Double computeSeconds,
+            @Nullable Double dataSeconds,
+            @Nullable Double setupSeconds) {
+
+        public static @Nullable Result of(Outcome outcome) {
+            FftResult fft = outcome.fft();
+            if (fft == null) {
+                return outcome.exitCode() == null
+                        ? null
+                        : new Result(outcome.exitCode(), null, null, null, null, null, null);
+            }
+            Timing timing = fft.timing().within(outcome.seconds());
+            return new Result(
+                    null,
+                    fft.checksum(),
+                    fft.norm(),
+                    fft.chunks(),
+                    timing.computeSeconds(),
+                    timing.dataSeconds(),
+                    timing.setupSeconds());
+        }
+    }
+
+    public Optional<Attempt> lastAttempt() {
+        return attempts.isEmpty() ? Optional.empty() : Optional.of(attempts.get(attempts.size() - 1));
+    }
+}

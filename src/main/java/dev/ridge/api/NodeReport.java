@@ -1,0 +1,26 @@
+package dev.ridge.api;
+
+import dev.ridge.fleet.Hardware;
+import dev.ridge.model.Calibration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** All that a node has. It replaces the node's last report, so sending it twice does no harm. */
+public record NodeReport(String name, List<DeviceReport> devices) {
+
+    /**
+     * One device.
+     *
+     * @param calibration present if the device has been measured since the agent started
+     * @param problem why measuring it failed
+     */
+    public record DeviceReport(
+            Hardware hardware,
+            boolean ready,
+            @Nullable Calibration calibration,
+            @Nullable String problem) {}
+
+    /** The server's answer: the devices for which it holds no calibration that is still good. */
+    public record Receipt(Set<String> uncalibrated) {}
+}

@@ -1,0 +1,39 @@
+package dev.ridge.api;
+
+import dev.ridge.workload.Workload;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The difference between what the server wants of a node and what the node {@link Holding holds}. A lost answer costs
+ * nothing, as the next question gets the same one.
+ *
+ * @param reportAgain whether the server needs a {@link NodeReport} before it gives the node work
+ */
+public record Orders(List<Assignment> start, Set<Long> stop, boolean reportAgain) {
+    /** How long the server keeps a question open while it has nothing to say. */
+    public static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    /** The attempts that a node has taken on and not yet settled, and those of them that it was told to stop. */
+    public record Holding(Set<Long> attempts, Set<Long> stopping) {}
+
+    /** An attempt for a node to run. */
+    public record Assignment(
+            long attempt,
+            long job,
+            String deviceId,
+            Workload workload,
+            @Nullable Long timeLimitSeconds) {}
+
+    /** How far a built-in workload has come, from 0 to 1. */
+    public record Progress(double fraction) {}
+
+    /** How much of an attempt's log the server has, which is where the next piece starts. */
+    public record LogPosition(long bytes) {}
+
+    public boolean any() {
+        return reportAgain || !start.isEmpty() || !stop.isEmpty();
+    }
+}

@@ -1,0 +1,27 @@
+package dev.ridge.api;
+
+import dev.ridge.formats.Durations;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The end of an attempt, as its agent saw it.
+ *
+ * @param seconds the wall time on the node
+ * @param coldStart whether that time holds the start of a worker, which is no part of the job's usual cost
+ */
+public record Outcome(
+        Ending ending,
+        Instant endedAt,
+        double seconds,
+        @Nullable String reason,
+        @Nullable Integer exitCode,
+        @Nullable FftResult fft,
+        boolean coldStart) {
+
+    /** An end with nothing to show for it. */
+    public static Outcome bare(Ending ending, Instant startedAt, Instant endedAt, @Nullable String reason) {
+        return new Outcome(
+                ending, endedAt, Math.max(0, Durations.seconds(startedAt, endedAt)), reason, null, null, false);
+    }
+}
