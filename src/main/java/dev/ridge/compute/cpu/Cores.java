@@ -1,0 +1,25 @@
+package dev.ridge.compute.cpu;
+
+import java.util.stream.IntStream;
+
+/** Shares a range of work among the cores. */
+final class Cores {
+    static final int COUNT = Runtime.getRuntime().availableProcessors();
+
+    /** More pieces than cores, so that a core that is disturbed holds up little. */
+    private static final int PIECES = 4 * COUNT;
+
+    private Cores() {}
+
+    /** Work on the indexes from {@code from} up to {@code to}. */
+    interface Piece {
+        void run(int from, int to);
+    }
+
+    static void share(int size, Piece piece) {
+        int pieces = Math.min(size, PIECES);
+        IntStream.range(0, pieces)
+                .parallel()
+                .forEach(i -> piece.run((int) ((long) size * i / pieces), (int) ((long) size * (i + 1) / pieces)));
+    }
+}

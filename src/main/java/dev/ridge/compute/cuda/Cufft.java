@@ -1,0 +1,131 @@
+package dev.ridge.compute.cuda;
+
+import com.sun.jna.Library;
+import com.sun.jna.Native;
+import com.sun.jna.ptr.IntByReference;
+import com.sun.jna.ptr.LongByReference;
+import dev.ridge.fleet.ComputeCapability;
+import dev.ridge.formats.Failure;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** NVIDIA's FFT library, which is no part of the driver and so may be missing. */
+final class Cufft {
+    static final String MISSING =
+            "cuFFT was not found: install it (libcufft), or set CUDA_HOME to a CUDA toolkit, and restart the agent";
+
+    /** The library's major version is one less than that of its CUDA: 12 comes with CUDA 13. */
+    private static final List<Integer> MAJOR_VERSIONS = List.of(12, 11, 10);
+
+    private static final ComputeCapability OLDEST_FOR_CUDA_13 = new ComputeCapability(7, 5);
+    private static final int ALLOC_FAILED = 2;
+
+    /** Device pointers are passed as 64-bit integers. */
+    public interface Api extends Library {
+        int cufftGetVersion(IntByReference version);
+
+        int cufftCreate(IntByReference plan);
+
+        @SuppressWarnings("checkstyle:ParameterNumber")
+        int cufftMakePlanMany64(
+                int plan,
+                int rank,
+                long[] n,
+                long @Nullable [] inembed,
+                long istride,
+                long idist,
+                long @Nullable [] onembed,
+                long ostride,
+                long odist,
+                int type,
+                long batch,
+                LongByReference workSize);
+
+        int cufftExecC2C(int plan, long input, long output, int direction);
+
+        int cufftExecZ2Z(int plan, long input, long output, int direction);
+
+        int cufftExecR2C(int plan, long input, long output);
+
+        int cufftExecD2Z(int plan, long input, long output);
+
+        int cufftExecC2R(int plan, long input, long output);
+
+        int cufftExecZ2D(int plan, long input, long output);
+
+        int cufftDestroy(int plan);
+    }
+
+    private final Api api;
+    private final int major;
+
+    private Cufft(Api api, int major) {
+        this.api = api;
+        this.major = major;
+    }
+
+    /** The newest copy under {@code CUDA_HOME}, or else on the library path, or else in the toolkit's usual place. */
+    static Optional<Cufft> load() {
+        Stream<String> home = Stream.ofNullable(System.getenv("CUDA_HOME"))
+                .flatMap(root -> Stream.of(root + "/lib64/", root + "/lib/"));
+        for (String directory :
+                Stream.concat(home, Stream.of("", "/usr/local/cuda/lib64/")).toList()) {
+            for (int major : MAJOR_VERSIONS) {
+                Optional<Api> api = open(directory + "libcufft.so." + major);
+                if (api.isPresent()) {
+                    return Optional.of(new Cufft(api.get(), major));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Api> open(String library) {
+        try {
+            return Optional.of(Native.load(library, Api.class));
+        } catch (UnsatisfiedLinkError e) {
+            return Optional.empty();
+        }
+    }
+
+    String version() {
+        IntByReference version = new IntByReference();
+        check(api.cufftGetVersion(version));
+        return version.getValue() / 1000 + "." + version.getValue() % 1000 / 100 + "." + version.getValue() % 100;
+    }
+
+    /** Why this copy cannot serve a card under a driver for {@code driverCuda}, such as 12040 for CUDA 12.4. */
+    Optional<String> obstacle(ComputeCapability card, int driverCuda) {
+        int cuda = major + 1;
+        if (driverCuda / 1000 < cuda) {
+            return Optional.of("this cuFFT needs a driver for CUDA " + cuda
+                    + ": upgrade the driver, or set CUDA_HOME to an older toolkit");
+        }
+        return cuda >= 13 && !card.atLeast(OLDEST_FOR_CUDA_13)
+                ? Optional.of("the cuFFT of CUDA 13 does not serve this card: set CUDA_HOME to a CUDA 12 toolkit")
+                : Optional.empty();
+    }
+
+    Api api() {
+        return api;
+    }
+
+    static void check(int status) {
+        if (status == ALLOC_FAILED) {
+            throw new Cuda.OutOfMemory();
+        }
+        if (status != 0) {
+            throw new Failure("cuFFT failed with "
+                    + switch (status) {
+                        case 5 -> "an internal error";
+                        case 6 -> "an error on the GPU";
+                        case 8 -> "a size that it cannot transform";
+                        case 16 -> "a transform that it does not support";
+                        default -> "an error";
+                    }
+                    + " (cufftResult " + status + ").");
+        }
+    }
+}

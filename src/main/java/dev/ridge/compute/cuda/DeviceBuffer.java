@@ -1,0 +1,33 @@
+package dev.ridge.compute.cuda;
+
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.JCudaDriver;
+
+/** Memory on the GPU. */
+final class DeviceBuffer implements AutoCloseable {
+    private final Address pointer = new Address();
+
+    /** JCuda shows an address only to subclasses, and cuFFT needs it. */
+    private static final class Address extends CUdeviceptr {
+        long value() {
+            return getNativePointer();
+        }
+    }
+
+    DeviceBuffer(long bytes) {
+        Cuda.check(JCudaDriver.cuMemAlloc(pointer, bytes));
+    }
+
+    CUdeviceptr pointer() {
+        return pointer;
+    }
+
+    long address() {
+        return pointer.value();
+    }
+
+    @Override
+    public void close() {
+        JCudaDriver.cuMemFree(pointer);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.ridge.compute.cuda;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.formats.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUdevice_attribute;
+import jcuda.driver.CUfunction;
+import jcuda.driver.CUmodule;
+import jcuda.driver.JCudaDriver;
+
+/** The first visible GPU, bound to the calling thread through the primary context, which cuFFT shares. */
+final class Gpu {
+    private final int sms;
+    private final Map<String, CUmodule> modules = new HashMap<>();
+
+    Gpu() {
+        if (Cuda.start() == 0) {
+            throw new Failure("CUDA no longer sees this GPU: check it with nvidia-smi.");
+        }
+        CUdevice device = Cuda.device(0);
+        CUcontext context = new CUcontext();
+        Cuda.check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device));
+        Cuda.check(JCudaDriver.cuCtxSetCurrent(context));
+        sms = requireNonNull(Cuda.attribute(device, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
+    }
+
+    /** Enough blocks to fill every multiprocessor of any card. */
+    int fullGrid() {
+        return sms * 2048 / Kernel.BLOCK;
+    }
+
+    long freeBytes() {
+        long[] free = new long[1];
+        Cuda.check(JCudaDriver.cuMemGetInfo(free, new long[1]));
+        return free[0];
+    }
+
+    Kernel kernel(String module, String name) {
+        CUfunction function = new CUfunction();
+        Cuda.check(JCudaDriver.cuModuleGetFunction(function, modules.computeIfAbsent(module, Gpu::load), name));
+        return new Kernel(function);
+    }
+
+    void synchronize() {
+        Cuda.check(JCudaDriver.cuCtxSynchronize());
+    }
+
+    private static CUmodule load(String name) {
+        try (InputStream in = requireNonNull(Gpu.class.getResourceAsStream("/kernels/" + name + ".ptx"))) {
+            byte[] ptx = in.readAllBytes();
+            CUmodule module = new CUmodule();
+            Cuda.check(JCudaDriver.cuModuleLoadData(module, Arrays.copyOf(ptx, ptx.length + 1)));
+            return module;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.ridge.compute;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.ridge.api.FftResult;
+import dev.ridge.workload.Fft;
+import dev.ridge.workload.Precision;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What every engine owes: the result of a direct DFT, however the job is cut into chunks. */
+abstract class EngineContract {
+    abstract Engine engine();
+
+    /** An engine whose chunks hold a few hundred points. */
+    abstract Engine withTinyChunks();
+
+    static Stream<Fft> smallJobs() {
+        return jobs(
+                "1", "2", "3", "4", "7", "15", "16", "30", "97", "211", "422", "256", "1000", "8x8", "5x7", "6x9",
+                "9x6", "13x16", "1x8", "8x1", "7x1", "2x211", "1x1", "4x4x4", "3x5x7", "6x5x4", "5x2x11", "1x6x1",
+                "3x4x1", "3x1x5", "1x1x1");
+    }
+
+    /** Each shape in every kind, precision and direction. */
+    static Stream<Fft> jobs(String... shapes) {
+        List<Fft> jobs = new ArrayList<>();
+        for (String shape : shapes) {
+            List<Long> dims = Stream.of(shape.split("x")).map(Long::valueOf).toList();
+            for (Fft.Kind kind : Fft.Kind.values()) {
+                for (Precision precision : Precision.values()) {
+                    for (Fft.Direction direction : Fft.Direction.values()) {
+                        jobs.add(new Fft(dims, precision, kind, direction, 2, jobs.size()));
+                    }
+                }
+            }
+        }
+        return jobs.stream();
+    }
+
+    static void assertAgrees(Fft fft, FftResult actual, double checksum, double norm) {
+        double tolerance = norm * (fft.precision() == Precision.FP64 ? 1e-12 : 2e-5);
+        assertThat(actual.checksum()).as("checksum of " + fft).isCloseTo(checksum, within(tolerance));
+        assertThat(actual.norm()).as("norm of " + fft).isCloseTo(norm, within(tolerance));
+    }
+
+    @ParameterizedTest
+    @MethodSource("smallJobs")
+    void matchesADirectDft(Fft fft) {
+        DirectDft.Expected expected = DirectDft.of(fft);
+        assertAgrees(fft, engine().run(fft, done -> {}), expected.checksum(), expected.norm());
+    }
+
+    @Test
+    void chunksDoNotChangeTheResult() {
+        Engine tiny = withTinyChunks();
+        jobs("5x6", "17").map(fft -> fft.times(1009)).forEach(fft -> {
+            List<Double> progress = new ArrayList<>();
+            FftResult whole = engine().run(fft, done -> {});
+            FftResult chunked = tiny.run(fft, progress::add);
+
+            assertThat(whole.chunks()).isEqualTo(1);
+            assertThat(chunked.chunks()).isGreaterThan(10);
+            assertAgrees(fft, chunked, whole.checksum(), whole.norm());
+            assertThat(progress).isSorted().allMatch(done -> done >= 0 && done <= 1);
+        });
+    }
+
+    @Test
+    void theSeedAndNothingElseDecidesTheData() {
+        Fft fft = Fft.of(Precision.FP64, Fft.Kind.C2C, 64L).times(100);
+        Fft reseeded = new Fft(fft.dims(), fft.precision(), fft.kind(), fft.direction(), fft.count(), 1);
+        double checksum = engine().run(fft, done -> {}).checksum();
+
+        assertThat(engine().run(fft, done -> {}).checksum()).isEqualTo(checksum);
+        assertThat(engine().run(reseeded, done -> {}).checksum()).isNotCloseTo(checksum, within(1e-3));
+    }
+}

@@ -1,0 +1,68 @@
+package dev.ridge.compute;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.ridge.Gpus;
+import dev.ridge.api.FftResult;
+import dev.ridge.compute.cpu.CpuEngine;
+import dev.ridge.compute.cuda.GpuEngine;
+import dev.ridge.formats.Sizes;
+import dev.ridge.workload.Fft;
+import dev.ridge.workload.Precision;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class GpuEngineTest extends EngineContract {
+    private static GpuEngine gpu;
+
+    @BeforeAll
+    static void needsAGpuWithCufft() {
+        Gpus.assumeOneThatRunsFfts();
+        gpu = new GpuEngine();
+    }
+
+    @Override
+    Engine engine() {
+        return gpu;
+    }
+
+    @Override
+    Engine withTinyChunks() {
+        return new GpuEngine(2400);
+    }
+
+    static Stream<Fft> largeJobs() {
+        return jobs("1048576", "100003", "59049", "256x256", "1009x251", "375x1000", "128x128x128", "61x45x127");
+    }
+
+    @ParameterizedTest
+    @MethodSource("largeJobs")
+    void matchesTheCpu(Fft fft) {
+        FftResult expected = new CpuEngine().run(fft, done -> {});
+        assertAgrees(fft, gpu.run(fft, done -> {}), expected.checksum(), expected.norm());
+    }
+
+    @Test
+    void aJobLargerThanTheCardRunsInChunksAndKeepsItsEnergy() {
+        Fft shape = Fft.of(Precision.FP32, Fft.Kind.C2C, 1021L, 1021L);
+        Fft fft = shape.times(2 * Gpus.assumeOneThatRunsFfts().memory().mib() * Sizes.MIB / shape.inputBytes());
+        // Asking for the whole card makes the engine shrink its chunks until cuFFT's work area fits as well.
+        FftResult result = new GpuEngine(Long.MAX_VALUE).run(fft, done -> {});
+
+        // By Parseval's theorem, with inputs whose two parts each have a mean square of one third.
+        assertThat(result.norm()).isCloseTo(fft.points() * Math.sqrt(fft.count() * 2.0 / 3), withinPercentage(0.01));
+        assertThat(result.chunks()).isGreaterThan(2);
+    }
+
+    @Test
+    void aTransformThatCannotFitFailsInPlainWordsAndLeavesTheCardUsable() {
+        assertThatThrownBy(() -> gpu.run(Fft.of(Precision.FP64, Fft.Kind.C2C, 1L << 20, 1L << 20), done -> {}))
+                .hasMessageContaining("too little free memory");
+        matchesADirectDft(Fft.of(Precision.FP64, Fft.Kind.C2C, 12L));
+    }
+}
