@@ -32,6 +32,9 @@ public record Job(
         @Nullable Result result,
         List<Attempt> attempts) {
 
+    /** A header of a log's answer: "true" once the job has ended, so that nothing more will come. */
+    public static final String LOG_COMPLETE_HEADER = "Ridge-Log-Complete";
+
     /** A page of jobs, newest first. {@code next} is the cursor of the following page. */
     public record JobPage(
             List<Job> items,
@@ -85,6 +88,24 @@ public record Job(
                     timing.dataSeconds(),
                     timing.setupSeconds());
         }
+    }
+
+    public Job with(@Nullable String newReason, @Nullable Double newProgress) {
+        return new Job(
+                id,
+                owner,
+                name,
+                workload,
+                requires,
+                priority,
+                timeLimitSeconds,
+                rerunnable,
+                state,
+                newReason,
+                submittedAt,
+                newProgress,
+                result,
+                attempts);
     }
 
     public Optional<Attempt> lastAttempt() {

@@ -1,5 +1,6 @@
 package dev.ridge.api;
 
+import dev.ridge.formats.Sizes;
 import dev.ridge.workload.Workload;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record Orders(List<Assignment> start, Set<Long> stop, boolean reportAgain) {
     /** How long the server keeps a question open while it has nothing to say. */
     public static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    /** An attempt's output beyond this is dropped, and a line in the log says so. */
+    public static final long MAX_LOG_BYTES = 256 * Sizes.MIB;
 
     /** The attempts that a node has taken on and not yet settled, and those of them that it was told to stop. */
     public record Holding(Set<Long> attempts, Set<Long> stopping) {}

@@ -4,7 +4,6 @@ import dev.ridge.api.ToWorker;
 import dev.ridge.fleet.Peaks;
 import dev.ridge.model.Calibration;
 import dev.ridge.model.FftSample;
-import dev.ridge.model.Timing;
 import dev.ridge.workload.Fft;
 import dev.ridge.workload.Precision;
 import java.util.ArrayList;
@@ -16,7 +15,10 @@ public final class Calibrator {
     /** A slow device gets through less of the sweep, and not more time. */
     private static final double BUDGET_SECONDS = 20;
 
-    private static final double SAMPLE_SECONDS = 0.1;
+    private static final double SAMPLE_SECONDS = 0.08;
+    private static final int STEADY_RUNS = 2;
+    private static final int MAX_RUNS = 12;
+    private static final double STILL_FASTER = 0.85;
     private static final double MAX_GROWTH = 500;
 
     /** One shape for each way in which FFTs differ in cost, the most common first. */
@@ -47,16 +49,29 @@ public final class Calibrator {
         return new Calibration(peaks, sweep, request.driver(), watch.seconds());
     }
 
-    /** Grows the count until a run is long enough to tell. The first run never counts: it loads and compiles code. */
+    /**
+     * Grows the count until a run is long enough to tell, and repeats it while it still gets faster: Java compiles as it
+     * goes, and an idle card takes a moment to raise its clocks.
+     */
     private static FftSample sample(Engine engine, Fft shape) {
-        Fft fft = shape;
-        Timing timing = engine.run(fft, done -> {}).timing();
-        do {
-            double growth = Math.min(MAX_GROWTH, SAMPLE_SECONDS / timing.computeSeconds());
-            fft = fft.times((long) Math.ceil(fft.count() * growth));
-            timing = engine.run(fft, done -> {}).timing();
-        } while (timing.computeSeconds() < 0.6 * SAMPLE_SECONDS);
-        return new FftSample(fft, timing);
+        FftSample last = run(engine, shape);
+        for (int runs = 0, steady = 0; runs < MAX_RUNS && steady < STEADY_RUNS; runs++) {
+            double growth = Math.min(MAX_GROWTH, SAMPLE_SECONDS / last.timing().computeSeconds());
+            FftSample next = run(engine, shape.times((long) Math.ceil(last.fft().count() * growth)));
+            boolean telling = next.timing().computeSeconds() >= SAMPLE_SECONDS / 2
+                    && secondsEach(next) > STILL_FASTER * secondsEach(last);
+            last = telling && steady > 0 && secondsEach(last) < secondsEach(next) ? last : next;
+            steady = telling ? steady + 1 : 0;
+        }
+        return last;
+    }
+
+    private static FftSample run(Engine engine, Fft fft) {
+        return new FftSample(fft, engine.run(fft, done -> {}).timing());
+    }
+
+    private static double secondsEach(FftSample sample) {
+        return sample.timing().computeSeconds() / sample.fft().count();
     }
 
     private static List<Fft> shapes(Fft.Kind kind, Long... dims) {

@@ -10,10 +10,10 @@ import dev.ridge.compute.cuda.CudaInventory;
 import dev.ridge.compute.cuda.GpuEngine;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.Failure;
-import java.io.BufferedReader;
+import dev.ridge.host.Children;
+import dev.ridge.host.Threads;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -32,15 +32,13 @@ public final class Worker {
 
     /** Serves the CPU, or the one GPU that {@code CUDA_VISIBLE_DEVICES} shows. It returns only after a failure. */
     public void serve(Hardware.Kind kind) {
-        Thread listener = new Thread(this::listen, "requests");
-        listener.setDaemon(true);
-        listener.start();
+        Children.liveAsLongAsStdin(requests::add);
         reportingFailure(() -> {
             Engine engine = kind == Hardware.Kind.GPU ? new GpuEngine() : new CpuEngine();
             engine.warmUp();
             say(new FromWorker.Warm());
             while (true) {
-                say(answer(engine, Json.read(nextRequest(), ToWorker.class)));
+                say(answer(engine, Json.read(Threads.uninterrupted(requests::take), ToWorker.class)));
             }
         });
     }
@@ -55,23 +53,6 @@ public final class Worker {
         if (sinceProgress.seconds() >= PROGRESS_EVERY_SECONDS) {
             sinceProgress = new Stopwatch();
             say(new FromWorker.Advanced(fraction));
-        }
-    }
-
-    private void listen() {
-        try {
-            new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(requests::add);
-        } finally {
-            // The agent is gone, and a job in mid-run must not keep the device.
-            Runtime.getRuntime().halt(0);
-        }
-    }
-
-    private String nextRequest() {
-        try {
-            return requests.take();
-        } catch (InterruptedException e) {
-            throw new Failure("The worker was interrupted.", e);
         }
     }
 

@@ -25,6 +25,13 @@ public class Failure extends RuntimeException {
         return String.valueOf(super.getMessage());
     }
 
+    /** The first cause of a failure that frameworks have wrapped in their own. */
+    public static String describeRoot(Throwable thrown) {
+        return thrown.getCause() == null || thrown instanceof Failure
+                ? describe(thrown)
+                : describeRoot(thrown.getCause());
+    }
+
     /** Any exception as words for a person. File exceptions carry only a path, so they get their cause added. */
     public static String describe(Throwable thrown) {
         Throwable e = thrown instanceof UncheckedIOException io ? requireNonNull(io.getCause()) : thrown;

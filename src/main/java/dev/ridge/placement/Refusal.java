@@ -34,8 +34,8 @@ public record Refusal(Map<Rejection, List<Device>> reasons, List<String> hints) 
     public String message() {
         String listed = reasons.entrySet().stream()
                 .limit(MAX_LISTED)
-                .map(reason -> Words.count(reason.getValue().size(), "device") + " (" + models(reason.getValue()) + ") "
-                        + (reason.getValue().size() == 1 ? "" : "of which each ")
+                .map(reason -> (reason.getValue().size() == 1 ? "" : "each of ")
+                        + Words.count(reason.getValue().size(), "device") + " (" + models(reason.getValue()) + ") "
                         + reason.getKey().message())
                 .collect(Collectors.joining("; "));
         String more = reasons.size() > MAX_LISTED ? "; and more" : "";

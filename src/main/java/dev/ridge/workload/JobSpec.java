@@ -46,7 +46,7 @@ public record JobSpec(
                 requireNonNullElse(rerunnable, !(workload instanceof Command)));
     }
 
-    public static JobSpec of(String name, Workload workload) {
+    public static JobSpec of(@Nullable String name, Workload workload) {
         return withDefaults(name, workload, null, null, null, null);
     }
 }

@@ -1,0 +1,134 @@
+package dev.ridge.agent;
+
+import dev.ridge.api.NodeReport;
+import dev.ridge.api.Orders;
+import dev.ridge.client.AgentClient;
+import dev.ridge.client.Http;
+import dev.ridge.fleet.DeclaredDevices;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.formats.Failure;
+import dev.ridge.formats.Words;
+import dev.ridge.host.DataDirectory;
+import dev.ridge.host.Log;
+import dev.ridge.host.PrivateFiles;
+import dev.ridge.host.Threads;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a node in touch with the server. It dials out, and work goes on while the server is away. */
+public final class Agent {
+    private static final Duration RETRY = Duration.ofMillis(500);
+
+    private final Node node;
+    private final AgentClient server;
+    private final String serverUrl;
+    private volatile boolean reportOwed = true;
+    private volatile boolean leaving;
+    private boolean joined;
+
+    private Agent(Node node, AgentClient server, String serverUrl) {
+        this.node = node;
+        this.server = server;
+        this.serverUrl = serverUrl;
+    }
+
+    /** Finds the devices, or reads them from {@code devicesFile}, and takes up the attempts of an earlier agent. */
+    public static Agent start(Http http, DataDirectory data, String name, @Nullable Path devicesFile)
+            throws IOException {
+        String nodeId = data.line("node.id", () -> DataDirectory.randomHex(6));
+        Path scratch = data.resolve("scratch");
+        PrivateFiles.deleteTree(scratch);
+        System.setProperty("jna.tmpdir", PrivateFiles.directory(scratch).toString());
+        AgentClient server = new AgentClient(http, nodeId);
+        Node node = new Node(nodeId, name, PrivateFiles.directory(data.resolve("attempts")), server);
+        for (Hardware device :
+                devicesFile == null ? Discovery.devices(nodeId, scratch) : DeclaredDevices.read(devicesFile, nodeId)) {
+            node.add(device, scratch);
+            if (device.declaredAs() == null) {
+                device.fftObstacle().ifPresent(obstacle -> Log.warn(device.model() + " runs no FFTs: " + obstacle));
+            }
+        }
+        node.recover();
+        return new Agent(node, server, http.server());
+    }
+
+    /** Serves until {@link #leave}. It throws only if the server turns the node away at its first call. */
+    public void run() {
+        String trouble = "";
+        while (!leaving) {
+            try {
+                boolean news = !joined || !trouble.isEmpty();
+                if (reportOwed || news) {
+                    report();
+                }
+                if (news) {
+                    Log.info("Node " + node.report().name() + " serves " + serverUrl + " with "
+                            + Words.count(node.report().devices().size(), "device"));
+                    trouble = "";
+                }
+                Orders orders = server.orders(node.holding());
+                node.obey(orders);
+                if (orders.reportAgain()) {
+                    reportOwed = true;
+                }
+            } catch (Failure e) {
+                if (!joined
+                        && e instanceof Http.Refused refused
+                        && refused.status() < HttpURLConnection.HTTP_INTERNAL_ERROR) {
+                    throw e;
+                }
+                trouble = complain(e, trouble);
+                Threads.sleep(RETRY);
+            }
+        }
+    }
+
+    /** Says each new trouble once. */
+    private String complain(Failure failure, String last) {
+        String trouble = failure instanceof Http.Unreachable ? "unreachable" : failure.getMessage();
+        if (!trouble.equals(last)) {
+            Log.warn(
+                    joined && failure instanceof Http.Unreachable
+                            ? "Lost the server at " + serverUrl + ". Jobs run on, and the agent keeps trying."
+                            : failure.getMessage() + " The agent keeps trying.");
+        }
+        return trouble;
+    }
+
+    private synchronized void report() {
+        if (leaving) {
+            return;
+        }
+        reportOwed = true;
+        NodeReport.Receipt receipt = server.report(node.report());
+        reportOwed = false;
+        if (!joined) {
+            joined = true;
+            node.prepare(receipt.uncalibrated(), this::reportIfPossible);
+        }
+    }
+
+    private void reportIfPossible() {
+        try {
+            report();
+        } catch (Failure e) {
+            reportOwed = true;
+        }
+    }
+
+    /** Tells the server to send no more work. Running commands go on, for the next agent to find. Returns whether the node had joined. */
+    public synchronized boolean leave() {
+        leaving = true;
+        try {
+            if (joined) {
+                server.leave();
+            }
+        } catch (Failure e) {
+            Log.info("Left without telling the server, which will notice the silence.");
+        }
+        return joined;
+    }
+}

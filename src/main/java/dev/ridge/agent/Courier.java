@@ -1,0 +1,76 @@
+package dev.ridge.agent;
+
+import dev.ridge.api.Outcome;
+import dev.ridge.client.AgentClient;
+import dev.ridge.formats.Failure;
+import dev.ridge.host.Log;
+import dev.ridge.host.Threads;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.time.Duration;
+
+/** Carries one attempt's log, progress and outcome to the server, for however long that takes. */
+final class Courier {
+    private static final Duration ROUND = Duration.ofMillis(200);
+    private static final Duration RETRY = Duration.ofSeconds(1);
+    private static final int PIECE_BYTES = 1 << 20;
+
+    private final AgentClient server;
+    private final HeldAttempt attempt;
+    private final long id;
+    private long sentBytes;
+    private double sentProgress;
+
+    Courier(AgentClient server, HeldAttempt attempt) {
+        this.server = server;
+        this.attempt = attempt;
+        this.id = attempt.assignment().attempt();
+    }
+
+    /** Returns when the attempt has ended, and the server has its outcome. */
+    void deliver() {
+        while (true) {
+            // Read before the log, so that no outcome overtakes the log's last line.
+            Outcome outcome = attempt.outcome();
+            try {
+                sendLog();
+                if (outcome != null) {
+                    server.end(id, outcome);
+                    return;
+                }
+                sendProgress();
+                attempt.awaitEnd(ROUND);
+            } catch (Failure e) {
+
+                Threads.sleep(RETRY);
+            }
+        }
+    }
+
+    private void sendProgress() {
+        double progress = attempt.progress();
+        if (progress > sentProgress) {
+            server.progress(id, progress);
+            sentProgress = progress;
+        }
+    }
+
+    private void sendLog() {
+        if (attempt.log().toFile().length() <= sentBytes) {
+            return;
+        }
+        try (FileChannel log = FileChannel.open(attempt.log())) {
+            for (long size = log.size(); sentBytes < size; ) {
+                ByteBuffer piece = ByteBuffer.allocate((int) Math.min(PIECE_BYTES, size - sentBytes));
+                log.read(piece, sentBytes);
+                long stored = server.appendLog(id, sentBytes, piece.flip());
+                // A server that takes nothing more has reached its cap, or has given the attempt up.
+                sentBytes = stored == sentBytes ? Long.MAX_VALUE : stored;
+            }
+        } catch (IOException e) {
+            Log.warn("Cannot read the log of job " + attempt.assignment().job() + ": " + Failure.describe(e));
+            sentBytes = Long.MAX_VALUE;
+        }
+    }
+}

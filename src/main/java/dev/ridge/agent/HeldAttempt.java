@@ -1,0 +1,162 @@
+package dev.ridge.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.api.Ending;
+import dev.ridge.api.Json;
+import dev.ridge.api.Orders.Assignment;
+import dev.ridge.api.Outcome;
+import dev.ridge.formats.Durations;
+import dev.ridge.formats.Failure;
+import dev.ridge.host.Log;
+import dev.ridge.host.PrivateFiles;
+import dev.ridge.host.Threads;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attempt that this node has taken on. It is a directory from before anything is started until the server has the
+ * outcome, so that a restarted agent finds it again.
+ */
+final class HeldAttempt {
+    private static final String RECEIPT = "assignment.json";
+    private static final String OUTCOME = "outcome.json";
+
+    private final Path directory;
+    private final Receipt receipt;
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private volatile @Nullable Outcome outcome;
+    private volatile boolean stopping;
+    private volatile double progress;
+
+    /** What is written down first. */
+    record Receipt(Assignment assignment, Instant at) {}
+
+    private HeldAttempt(Path directory, Receipt receipt) {
+        this.directory = directory;
+        this.receipt = receipt;
+    }
+
+    static HeldAttempt accept(Path attempts, Assignment assignment) {
+        HeldAttempt attempt = new HeldAttempt(
+                attempts.resolve(Long.toString(assignment.attempt())), new Receipt(assignment, Instant.now()));
+        try {
+            PrivateFiles.directory(attempt.directory);
+            PrivateFiles.write(attempt.file(RECEIPT), Json.write(attempt.receipt));
+        } catch (IOException | Failure e) {
+            attempt.end(
+                    attempt.bare(Ending.FAILED, "the node cannot write to its data directory: " + Failure.describe(e)));
+        }
+        return attempt;
+    }
+
+    /** Those that an earlier agent left. */
+    static List<HeldAttempt> recover(Path attempts) throws IOException {
+        List<HeldAttempt> found = new ArrayList<>();
+        try (DirectoryStream<Path> directories = Files.newDirectoryStream(attempts)) {
+            for (Path directory : directories) {
+                Optional<String> receipt = PrivateFiles.read(directory.resolve(RECEIPT));
+                if (receipt.isEmpty()) {
+                    PrivateFiles.deleteTree(directory);
+                    continue;
+                }
+                HeldAttempt attempt = new HeldAttempt(directory, Json.read(receipt.get(), Receipt.class));
+                attempt.outcome = PrivateFiles.read(attempt.file(OUTCOME))
+                        .map(json -> Json.read(json, Outcome.class))
+                        .orElse(null);
+                found.add(attempt);
+            }
+        }
+        return found;
+    }
+
+    Assignment assignment() {
+        return receipt.assignment();
+    }
+
+    Path directory() {
+        return directory;
+    }
+
+    Path file(String name) {
+        return directory.resolve(name);
+    }
+
+    Path log() {
+        return file("log");
+    }
+
+    /** Adds a line of Ridge's own to the log. */
+    void note(String line) {
+        try {
+            Files.writeString(log(), line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        } catch (IOException e) {
+            Log.warn("Cannot write the log of job " + assignment().job() + ": " + Failure.describe(e));
+        }
+    }
+
+    void stop() {
+        stopping = true;
+    }
+
+    boolean stopping() {
+        return stopping;
+    }
+
+    void advance(double fraction) {
+        progress = fraction;
+    }
+
+    double progress() {
+        return progress;
+    }
+
+    Outcome bare(Ending ending, @Nullable String reason) {
+        return Outcome.bare(ending, receipt.at(), Instant.now(), reason);
+    }
+
+    String overLimit() {
+        return "it reached its time limit of "
+                + Durations.format((double) requireNonNullElse(assignment().timeLimitSeconds(), 0L));
+    }
+
+    void end(Outcome result) {
+        try {
+            PrivateFiles.write(file(OUTCOME), Json.write(result));
+        } catch (Failure e) {
+            Log.warn(e.getMessage());
+        }
+        outcome = result;
+        ended.countDown();
+    }
+
+    @Nullable
+    Outcome outcome() {
+        return outcome;
+    }
+
+    void awaitEnd(Duration patience) {
+        Threads.uninterrupted(() -> ended.await(patience.toMillis(), TimeUnit.MILLISECONDS));
+    }
+
+    /** The receipt goes first: without it, whatever is left of the directory is no attempt. */
+    void forget() {
+        try {
+            Files.deleteIfExists(file(RECEIPT));
+            PrivateFiles.deleteTree(directory);
+        } catch (IOException e) {
+            Log.warn("Cannot remove " + directory + ": " + Failure.describe(e));
+        }
+    }
+}

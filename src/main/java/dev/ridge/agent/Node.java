@@ -1,0 +1,118 @@
+package dev.ridge.agent;
+
+import dev.ridge.api.Ending;
+import dev.ridge.api.NodeReport;
+import dev.ridge.api.Orders;
+import dev.ridge.client.AgentClient;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.host.Log;
+import dev.ridge.host.Threads;
+import dev.ridge.workload.Command;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** The devices of this machine and the attempts that it holds. */
+final class Node {
+    private final String id;
+    private final String name;
+    private final Path attemptsDirectory;
+    private final AgentClient server;
+    private final Map<String, Slot> slots = new LinkedHashMap<>();
+    private final Map<Long, HeldAttempt> attempts = new ConcurrentHashMap<>();
+
+    Node(String id, String name, Path attemptsDirectory, AgentClient server) {
+        this.id = id;
+        this.name = name;
+        this.attemptsDirectory = attemptsDirectory;
+        this.server = server;
+    }
+
+    void add(Hardware device, Path scratch) {
+        slots.put(device.id(), new Slot(device, id, scratch));
+    }
+
+    /** Takes up what an earlier agent left. Commands run on without it, but a built-in job ends with its agent. */
+    void recover() throws IOException {
+        for (HeldAttempt attempt : HeldAttempt.recover(attemptsDirectory)) {
+            Slot slot = slots.get(attempt.assignment().deviceId());
+            if (attempt.outcome() == null && attempt.assignment().workload() instanceof Command) {
+                Log.info("Found job " + attempt.assignment().job() + " again");
+                // The command may well run on, although its device has been taken off the list.
+                (slot != null ? slot : new Slot(unlisted(attempt), id, attemptsDirectory)).adopt(attempt);
+            } else if (attempt.outcome() == null) {
+                attempt.end(attempt.bare(Ending.LOST, "its agent was restarted"));
+            }
+            hold(attempt);
+        }
+    }
+
+    private static Hardware unlisted(HeldAttempt attempt) {
+        return new Hardware(
+                attempt.assignment().deviceId(),
+                Hardware.Kind.GPU,
+                "unlisted",
+                null,
+                Hardware.Chip.UNKNOWN,
+                new Hardware.Memory(null, null, null, null),
+                Hardware.Setup.withoutKernels(null, "it is no longer listed"));
+    }
+
+    NodeReport report() {
+        return new NodeReport(name, slots.values().stream().map(Slot::report).toList());
+    }
+
+    /** Starts every worker. They calibrate one after another, as measurements that share a host disturb each other. */
+    void prepare(Set<String> uncalibrated, Runnable afterEach) {
+        CompletableFuture<Void> turn = CompletableFuture.completedFuture(null);
+        for (Slot slot : slots.values()) {
+            if (!slot.report().ready()) {
+                turn = slot.prepare(
+                        uncalibrated.contains(slot.report().hardware().id()), turn, afterEach);
+            }
+        }
+    }
+
+    Orders.Holding holding() {
+        Map<Long, HeldAttempt> now = Map.copyOf(attempts);
+        return new Orders.Holding(
+                now.keySet(),
+                now.entrySet().stream()
+                        .filter(held -> held.getValue().stopping())
+                        .map(Map.Entry::getKey)
+                        .collect(Collectors.toSet()));
+    }
+
+    void obey(Orders orders) {
+        orders.stop().stream().map(attempts::get).filter(Objects::nonNull).forEach(HeldAttempt::stop);
+        for (Orders.Assignment assignment : orders.start()) {
+            HeldAttempt attempt = HeldAttempt.accept(attemptsDirectory, assignment);
+            Slot slot = slots.get(assignment.deviceId());
+            if (orders.stop().contains(assignment.attempt())) {
+                attempt.stop();
+            }
+            if (slot == null) {
+                attempt.end(attempt.bare(Ending.LOST, "its device is no longer on " + name));
+            } else if (attempt.outcome() == null) {
+                slot.start(attempt);
+            }
+            hold(attempt);
+        }
+    }
+
+    private void hold(HeldAttempt attempt) {
+        long attemptId = attempt.assignment().attempt();
+        attempts.put(attemptId, attempt);
+        Threads.start("courier", () -> {
+            new Courier(server, attempt).deliver();
+            attempt.forget();
+            attempts.remove(attemptId);
+        });
+    }
+}

@@ -1,0 +1,190 @@
+package dev.ridge.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.api.Ending;
+import dev.ridge.api.FftResult;
+import dev.ridge.api.FromWorker;
+import dev.ridge.api.NodeReport;
+import dev.ridge.api.Outcome;
+import dev.ridge.api.ToWorker;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Peaks;
+import dev.ridge.formats.Durations;
+import dev.ridge.formats.Failure;
+import dev.ridge.formats.Numbers;
+import dev.ridge.formats.Words;
+import dev.ridge.host.Log;
+import dev.ridge.host.Threads;
+import dev.ridge.model.Calibration;
+import dev.ridge.workload.Command;
+import dev.ridge.workload.Fft;
+import dev.ridge.workload.Workload;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One device, and the thread that does one thing at a time with it. It keeps a worker warm between built-in jobs. */
+final class Slot {
+    /** Commands often come in runs, and each would only send a fresh worker away again. */
+    private static final Duration IDLE_BEFORE_WARMING = Duration.ofSeconds(3);
+
+    private final Hardware device;
+    private final String nodeId;
+    private final Path scratch;
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Threads.named("slot"));
+    private volatile NodeReport.DeviceReport report;
+    private @Nullable WorkerProcess worker;
+    private Future<?> warming = CompletableFuture.completedFuture(null);
+
+    /** Work on the device that ends an attempt. */
+    private interface Run {
+        Outcome outcome() throws IOException;
+    }
+
+    Slot(Hardware device, String nodeId, Path scratch) {
+        this.device = device;
+        this.nodeId = nodeId;
+        this.scratch = scratch;
+        report = new NodeReport.DeviceReport(device, !device.runsKernels(), null, null);
+    }
+
+    NodeReport.DeviceReport report() {
+        return report;
+    }
+
+    /** Starts the worker, and if {@code calibrate} has it measure the device in its turn. The device is then ready, come what may. */
+    CompletableFuture<Void> prepare(boolean calibrate, CompletableFuture<Void> turn, Runnable whenReady) {
+        return CompletableFuture.runAsync(
+                () -> {
+                    try {
+                        WorkerProcess warm = warm();
+                        report = new NodeReport.DeviceReport(
+                                device, true, calibrate ? calibrate(warm, turn) : null, null);
+                    } catch (Failure e) {
+                        dismiss();
+                        Log.warn(device.model() + " could not be prepared. " + e.getMessage());
+                        report = new NodeReport.DeviceReport(device, true, null, e.getMessage());
+                    }
+                    whenReady.run();
+                },
+                thread);
+    }
+
+    private Calibration calibrate(WorkerProcess warm, CompletableFuture<Void> turn) {
+        turn.join();
+        Log.info("Calibrating " + device.model());
+        warm.ask(new ToWorker.Calibrate(
+                device.fftObstacle().isEmpty(), device.setup().driver()));
+        Calibration calibration = warm.expect(FromWorker.Calibrated.class).calibration();
+        Peaks peaks = calibration.peaks();
+        Log.info("Calibrated " + device.model() + " in " + Durations.format(calibration.seconds()) + ": "
+                + Numbers.brief(peaks.copyGbs()) + " GB/s, " + Numbers.brief(peaks.fp32Gflops()) + " GFLOP/s in FP32, "
+                + Numbers.brief(peaks.fp64Gflops()) + " in FP64");
+        return calibration;
+    }
+
+    void start(HeldAttempt attempt) {
+        occupy(attempt, () -> {
+            if (attempt.stopping()) {
+                return attempt.bare(Ending.CANCELLED, null);
+            }
+            Workload workload = attempt.assignment().workload();
+            return workload instanceof Command command ? run(attempt, command) : run(attempt, (Fft) workload);
+        });
+    }
+
+    /** A device that is still running an earlier agent's command is ready as it is. */
+    void adopt(HeldAttempt attempt) {
+        report = new NodeReport.DeviceReport(device, true, null, null);
+        occupy(attempt, () -> new Supervisor(attempt, nodeId).adopt());
+    }
+
+    private void occupy(HeldAttempt attempt, Run run) {
+        thread.execute(() -> {
+            warming.cancel(false);
+            try {
+                attempt.end(run.outcome());
+            } catch (IOException | RuntimeException e) {
+                dismiss();
+                attempt.end(attempt.bare(Ending.FAILED, Failure.describe(e)));
+            }
+            if (device.runsKernels()) {
+                warming = thread.schedule(this::warmAgain, IDLE_BEFORE_WARMING.toMillis(), TimeUnit.MILLISECONDS);
+            }
+        });
+    }
+
+    private Outcome run(HeldAttempt attempt, Command command) throws IOException {
+        if (device.kind() == Hardware.Kind.GPU) {
+            dismiss();
+        }
+        return new Supervisor(attempt, nodeId).run(command, device);
+    }
+
+    private Outcome run(HeldAttempt attempt, Fft fft) {
+        Instant start = Instant.now();
+        boolean cold = worker == null || !worker.alive();
+        long limit = requireNonNullElse(attempt.assignment().timeLimitSeconds(), Long.MAX_VALUE);
+        attempt.note(fft.summary() + " on " + device.model());
+        WorkerProcess running = started();
+        running.ask(new ToWorker.Run(fft));
+        while (!attempt.stopping() && Duration.between(start, Instant.now()).toSeconds() < limit) {
+            FromWorker message = running.glance().orElse(null);
+            if (message instanceof FromWorker.Advanced advanced) {
+                attempt.advance(advanced.fraction());
+            } else if (message instanceof FromWorker.Done done) {
+                Instant end = Instant.now();
+                FftResult result = done.result();
+                attempt.note("checksum " + result.checksum() + ", norm " + result.norm() + ", "
+                        + Words.count(result.chunks(), "chunk") + ", compute "
+                        + Durations.format(result.timing().computeSeconds()));
+                return new Outcome(
+                        Ending.SUCCEEDED, end, Math.max(0, Durations.seconds(start, end)), null, null, result, cold);
+            }
+        }
+        dismiss();
+        return attempt.stopping()
+                ? attempt.bare(Ending.CANCELLED, null)
+                : attempt.bare(Ending.TIMED_OUT, attempt.overLimit());
+    }
+
+    private WorkerProcess started() {
+        if (worker == null || !worker.alive()) {
+            worker = WorkerProcess.serving(device, scratch);
+        }
+        return worker;
+    }
+
+    private WorkerProcess warm() {
+        boolean cold = worker == null || !worker.alive();
+        WorkerProcess running = started();
+        if (cold) {
+            running.expect(FromWorker.Warm.class);
+        }
+        return running;
+    }
+
+    private void warmAgain() {
+        try {
+            warm();
+        } catch (Failure e) {
+            dismiss();
+            Log.warn("The worker for " + device.model() + " does not start. " + e.getMessage());
+        }
+    }
+
+    private void dismiss() {
+        if (worker != null) {
+            worker.close();
+            worker = null;
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.ridge.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.api.Ending;
+import dev.ridge.api.Orders;
+import dev.ridge.api.Outcome;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.host.Children;
+import dev.ridge.host.PrivateFiles;
+import dev.ridge.host.Threads;
+import dev.ridge.workload.Command;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** Runs a user's command under {@code supervise.sh}, which outlives the agent, and reads what that leaves behind. */
+final class Supervisor {
+    private static final Duration GLANCE = Duration.ofMillis(100);
+    private static final Duration SWEEP = Duration.ofSeconds(30);
+    private static final String SCRIPT = "supervise.sh";
+    private static final int NOT_EXECUTABLE = 126;
+    private static final int NOT_FOUND = 127;
+    private static final int SIGNALLED = 128;
+
+    private final HeldAttempt attempt;
+    private final String marker;
+
+    Supervisor(HeldAttempt attempt, String nodeId) {
+        this.attempt = attempt;
+        this.marker = nodeId + "-" + attempt.assignment().attempt();
+    }
+
+    Outcome run(Command command, Hardware device) throws IOException {
+        try (InputStream script = requireNonNull(Supervisor.class.getResourceAsStream(SCRIPT))) {
+            Files.copy(script, attempt.file(SCRIPT));
+        }
+        Files.writeString(
+                attempt.file("launch"),
+                LaunchScript.of(command, attempt.assignment().job(), device, marker));
+        long limit = requireNonNullElse(attempt.assignment().timeLimitSeconds(), 0L);
+        Process supervisor = script("run", Long.toString(limit), Long.toString(Orders.MAX_LOG_BYTES));
+        return watch(() -> Children.ended(supervisor, GLANCE));
+    }
+
+    /** Follows a command that an earlier agent started. */
+    Outcome adopt() throws IOException {
+        if (!Files.exists(attempt.file("supervisor"))) {
+            return attempt.bare(Ending.LOST, "its agent stopped as the job was starting");
+        }
+        return watch(() -> {
+            Threads.sleep(GLANCE);
+            return !supervisorLives();
+        });
+    }
+
+    private Outcome watch(BooleanSupplier endsSoon) throws IOException {
+        boolean told = false;
+        while (!endsSoon.getAsBoolean()) {
+            if (attempt.stopping() && !told) {
+                script("stop", "cancel");
+                told = true;
+            }
+        }
+        Optional<String> exit =
+                PrivateFiles.read(attempt.file("exit")).map(String::strip).filter(line -> !line.isEmpty());
+        if (exit.isPresent()) {
+            return outcome(List.of(exit.get().split(" ", -1)));
+        }
+        // The session's number may belong to someone else by now, so only the marker can say what is the job's.
+        Files.deleteIfExists(attempt.file("session"));
+        Children.ended(script("stop", "lost"), SWEEP);
+        return attempt.bare(Ending.LOST, "its supervisor was killed, or its node restarted");
+    }
+
+    /** A process id may be reused, so the process must also name this attempt. */
+    private boolean supervisorLives() {
+        try {
+            String pid = Files.readString(attempt.file("supervisor")).strip();
+            return new String(Files.readAllBytes(Path.of("/proc", pid, "cmdline")), UTF_8)
+                    .contains("\0" + marker + "\0");
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private Outcome outcome(List<String> exit) {
+        int status = Integer.parseInt(exit.get(0));
+        double end = Double.parseDouble(exit.get(2));
+        double seconds = Math.max(0, end - Double.parseDouble(exit.get(1)));
+        Instant endedAt = Instant.ofEpochMilli(Math.round(end * 1000));
+        Optional<String> problem = PrivateFiles.read(attempt.file("problem"));
+        if (problem.isPresent()) {
+            return new Outcome(Ending.FAILED, endedAt, seconds, problem.get(), null, null, false);
+        }
+        return switch (exit.size() > 3 ? exit.get(3) : "") {
+            case "cancel" -> new Outcome(Ending.CANCELLED, endedAt, seconds, null, status, null, false);
+            case "time-limit" ->
+                new Outcome(Ending.TIMED_OUT, endedAt, seconds, attempt.overLimit(), status, null, false);
+            default ->
+                new Outcome(
+                        status == 0 ? Ending.SUCCEEDED : Ending.FAILED,
+                        endedAt,
+                        seconds,
+                        status == 0 ? null : describe(status),
+                        status,
+                        null,
+                        false);
+        };
+    }
+
+    private static String describe(int status) {
+        String usually = switch (status) {
+            case NOT_EXECUTABLE -> " (a program is not executable)";
+            case NOT_FOUND -> " (a program was not found)";
+            default -> status > SIGNALLED && status <= SIGNALLED + 64 ? " (signal " + (status - SIGNALLED) + ")" : "";
+        };
+        return "it exited with status " + status + usually;
+    }
+
+    private Process script(String mode, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of("setsid", "sh", SCRIPT, mode, marker));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(attempt.directory().toFile())
+                .redirectInput(new File("/dev/null"))
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().keySet().removeIf(name -> !LaunchScript.inherited(name));
+        return builder.start();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.ridge.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ridge.api.FromWorker;
+import dev.ridge.api.Json;
+import dev.ridge.api.ToWorker;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.formats.Durations;
+import dev.ridge.formats.Failure;
+import dev.ridge.formats.Words;
+import dev.ridge.host.Children;
+import dev.ridge.host.Threads;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The agent's side of its conversation with one worker. For use by one thread. */
+final class WorkerProcess implements AutoCloseable {
+    /** For anything but a job. A driver that is this slow to answer has hung. */
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private static final Duration GLANCE = Duration.ofMillis(50);
+    private static final List<String> FOR_GPU = List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+
+    /** Placement counts on half of the host's memory. The periodic collection gives it back after a large job. */
+    private static final List<String> FOR_CPU =
+            List.of("-XX:MaxRAMPercentage=60", "-Xms64m", "-XX:+UseG1GC", "-XX:G1PeriodicGCInterval=30000");
+
+    private final Process process;
+    private final BlockingQueue<FromWorker> messages = new LinkedBlockingQueue<>();
+
+    private WorkerProcess(ProcessBuilder builder) {
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            throw new Failure("Cannot start a worker: " + Failure.describe(e), e);
+        }
+        Threads.start("worker-output", this::listen);
+    }
+
+    static List<Hardware> listGpus(Path scratch) {
+        try (WorkerProcess worker = new WorkerProcess(command(FOR_GPU, scratch, "list"))) {
+            return worker.expect(FromWorker.Found.class).gpus();
+        }
+    }
+
+    /** The worker says {@link FromWorker.Warm} first, but may be asked at once. */
+    static WorkerProcess serving(Hardware device, Path scratch) {
+        ProcessBuilder builder =
+                command(device.kind() == Hardware.Kind.GPU ? FOR_GPU : FOR_CPU, scratch, Words.of(device.kind()));
+        builder.environment().put("CUDA_VISIBLE_DEVICES", device.cudaName());
+        return new WorkerProcess(builder);
+    }
+
+    /** JCuda unpacks its library under a fixed name, which in a shared directory anyone could have taken. */
+    private static ProcessBuilder command(List<String> options, Path scratch, String role) {
+        Stream<String> directories = Stream.of("-Djava.io.tmpdir=" + scratch, "-Djna.tmpdir=" + scratch);
+        ProcessBuilder builder =
+                Children.ridge(Stream.concat(options.stream(), directories).toList(), List.of("worker", role));
+        builder.environment().put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
+        return builder;
+    }
+
+    boolean alive() {
+        return process.isAlive();
+    }
+
+    void ask(ToWorker request) {
+        try {
+            process.getOutputStream().write((Json.write(request) + "\n").getBytes(UTF_8));
+            process.getOutputStream().flush();
+        } catch (IOException e) {
+            // It has died, and its last message will say why.
+            process.toHandle().destroyForcibly();
+        }
+    }
+
+    /** The next message, if one comes within a moment. A worker that has failed makes this throw. */
+    Optional<FromWorker> glance() {
+        FromWorker message = Threads.<@Nullable FromWorker>uninterrupted(
+                () -> messages.poll(GLANCE.toMillis(), TimeUnit.MILLISECONDS));
+        if (message instanceof FromWorker.Failed failed) {
+            throw new Failure(failed.reason());
+        }
+        return Optional.ofNullable(message);
+    }
+
+    <T extends FromWorker> T expect(Class<T> type) {
+        for (long glances = PATIENCE.dividedBy(GLANCE); glances > 0; glances--) {
+            Optional<T> message = glance().filter(type::isInstance).map(type::cast);
+            if (message.isPresent()) {
+                return message.get();
+            }
+        }
+        throw new Failure("The worker gave no answer in " + Durations.format((double) PATIENCE.toSeconds())
+                + ": check the device.");
+    }
+
+    private void listen() {
+        try {
+            // Native libraries print to the same stream.
+            process.inputReader(UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith("{"))
+                    .forEach(line -> messages.add(Json.read(line, FromWorker.class)));
+            Children.ended(process, PATIENCE);
+            messages.add(
+                    new FromWorker.Failed("The worker ended unexpectedly, with status " + process.exitValue() + "."));
+        } catch (RuntimeException e) {
+            messages.add(new FromWorker.Failed("The worker broke off: " + Failure.describe(e)));
+        }
+    }
+
+    /** Returns once the process has left the device. */
+    @Override
+    public void close() {
+        Children.ended(process.destroyForcibly(), PATIENCE);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.ridge.client;
+
+import dev.ridge.api.DeviceInfo;
+import dev.ridge.api.Estimate;
+import dev.ridge.api.Job;
+import dev.ridge.api.JobState;
+import dev.ridge.client.Http.Request;
+import dev.ridge.formats.Words;
+import dev.ridge.workload.JobSpec;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/** The routes for users. */
+public final class UserClient {
+    private final Http http;
+
+    public UserClient(Http http) {
+        this.http = http;
+    }
+
+    public String server() {
+        return http.server();
+    }
+
+    /** Java repeats a request whose connection broke, so each carries a key that makes a repeat harmless. */
+    public Job submit(JobSpec spec) {
+        String key = Long.toHexString(System.currentTimeMillis()) + "-"
+                + ProcessHandle.current().pid() + "-" + Long.toHexString(new Random().nextLong());
+        return http.send(Request.json("POST", "/jobs", spec).with("Idempotency-Key", key), Job.class);
+    }
+
+    public Job.JobPage jobs(@Nullable JobState state, int limit, @Nullable String cursor) {
+        String query = "?limit=" + limit + (state == null ? "" : "&state=" + Words.of(state))
+                + (cursor == null ? "" : "&cursor=" + cursor);
+        return http.send(Request.get("/jobs" + query), Job.JobPage.class);
+    }
+
+    /** The job, once it has ended or {@code patience} has run out. */
+    public Job job(long id, Duration patience) {
+        return http.send(Request.get("/jobs/" + id + "?wait=" + patience.toMillis() / 1000.0), Job.class);
+    }
+
+    public Job cancel(long id) {
+        return http.send(Request.json("POST", "/jobs/" + id + "/cancel", Map.of()), Job.class);
+    }
+
+    /** Copies the log from {@code offset} on, waiting up to {@code patience} for any. Returns whether that was all. */
+    public boolean log(long id, long offset, Duration patience, OutputStream to) {
+        return http.stream(
+                Request.get("/jobs/" + id + "/logs?offset=" + offset + "&wait=" + patience.toSeconds()),
+                (answer, body) -> body.transferTo(to) == answer.getContentLengthLong()
+                        && "true".equals(answer.getHeaderField(Job.LOG_COMPLETE_HEADER)));
+    }
+
+    public Estimate explanation(long id) {
+        return http.send(Request.get("/jobs/" + id + "/explanation"), Estimate.class);
+    }
+
+    public Estimate estimate(JobSpec spec) {
+        return http.send(Request.json("POST", "/estimates", spec), Estimate.class);
+    }
+
+    public DeviceInfo.DeviceList devices() {
+        return http.send(Request.get("/devices"), DeviceInfo.DeviceList.class);
+    }
+}

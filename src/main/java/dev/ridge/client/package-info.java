@@ -1,0 +1,5 @@
+/** The HTTP client of the CLI and the agent. */
+@NullMarked
+package dev.ridge.client;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package dev.ridge.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Starts further Ridge processes, and ties their lives to their parent's. */
+public final class Children {
+    private static final String MAIN = "dev.ridge.cli.Ridge";
+
+    private Children() {}
+
+    /**
+     * This same program with other arguments. It gets a session of its own, so that Ctrl-C reaches only the parent,
+     * which then ends its children in order.
+     */
+    public static ProcessBuilder ridge(List<String> jvmOptions, List<String> arguments) {
+        List<String> command = new ArrayList<>(List.of("setsid", System.getProperty("java.home") + "/bin/java"));
+        command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-Xlog:disable", "-Xlog:all=error:stderr"));
+        command.addAll(jvmOptions);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), MAIN));
+        command.addAll(arguments);
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.environment().keySet().removeIf(Children::secret);
+        return builder;
+    }
+
+    /** Whether a variable is one of Ridge's own secrets, which no child and no job is given. */
+    public static boolean secret(String variable) {
+        return variable.equals("RIDGE_TOKEN") || variable.startsWith("RIDGE_DB_");
+    }
+
+    /** Hands each line of standard input to {@code reader}, and ends this process when the parent lets go of it. */
+    public static void liveAsLongAsStdin(Consumer<String> reader) {
+        Threads.start("stdin", () -> {
+            try {
+                new BufferedReader(new InputStreamReader(System.in, UTF_8))
+                        .lines()
+                        .forEach(reader);
+            } finally {
+                Runtime.getRuntime().halt(0);
+            }
+        });
+    }
+
+    /** Closes the child's standard input, which asks it to end, and kills it if it outstays {@code grace}. */
+    public static void end(Process child, Duration grace) {
+        try {
+            child.getOutputStream().close();
+        } catch (IOException e) {
+            child.destroy();
+        }
+        if (!ended(child, grace)) {
+            ended(child.destroyForcibly(), grace);
+        }
+    }
+
+    public static boolean ended(Process child, Duration patience) {
+        return Threads.uninterrupted(() -> child.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS));
+    }
+}

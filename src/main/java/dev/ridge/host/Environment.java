@@ -1,0 +1,25 @@
+package dev.ridge.host;
+
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The process's variables. An empty one counts as unset. */
+public final class Environment {
+    private Environment() {}
+
+    public static Optional<String> get(String name) {
+        return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isBlank());
+    }
+
+    public static Path home() {
+        return Path.of(get("HOME").orElseGet(() -> System.getProperty("user.home")));
+    }
+
+    /** The machine's name without its domain. Asking the network for it can take seconds. */
+    public static String hostName() {
+        return PrivateFiles.read(Path.of("/proc/sys/kernel/hostname"))
+                .map(name -> name.strip().split("\\.", 2)[0])
+                .filter(name -> !name.isEmpty())
+                .orElse("localhost");
+    }
+}

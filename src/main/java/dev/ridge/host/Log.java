@@ -1,0 +1,33 @@
+package dev.ridge.host;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+
+/** What the agent, and the server outside Quarkus, tell their operator. The lines look like Quarkus's. */
+public final class Log {
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
+    private static volatile boolean quiet;
+
+    private Log() {}
+
+    /** From now on, only warnings are printed. */
+    public static void quieten() {
+        quiet = true;
+    }
+
+    public static void info(String message) {
+        if (!quiet) {
+            print("INFO ", message);
+        }
+    }
+
+    public static void warn(String message) {
+        print("WARN ", message);
+    }
+
+    private static void print(String level, String message) {
+        System.err.println(TIME.format(Instant.now()) + " " + level + " " + message);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.ridge.host;
+
+import dev.ridge.formats.Failure;
+import java.time.Duration;
+import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Ridge's own threads. They are daemons, and nothing interrupts them: they end with their process. */
+public final class Threads {
+    private Threads() {}
+
+    /** A wait that Java makes interruptible. */
+    public interface Wait<T extends @Nullable Object> {
+        T get() throws InterruptedException;
+    }
+
+    public static ThreadFactory named(String name) {
+        return work -> {
+            Thread thread = new Thread(work, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    public static void start(String name, Runnable work) {
+        named(name).newThread(work).start();
+    }
+
+    public static <T extends @Nullable Object> T uninterrupted(Wait<T> wait) {
+        try {
+            return wait.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("Ridge was interrupted.", e);
+        }
+    }
+
+    public static void sleep(Duration duration) {
+        uninterrupted(() -> {
+            Thread.sleep(duration.toMillis());
+            return duration;
+        });
+    }
+}

@@ -1,0 +1,74 @@
+#!/bin/sh
+# Supervises one command, in its attempt's directory, without the agent.
+#
+#   supervise.sh run MARKER LIMIT CAP   runs ./launch for at most LIMIT seconds (0: no limit), keeping CAP bytes of log
+#   supervise.sh stop MARKER WHY        ends it early
+#
+# Files: `supervisor` and `session` hold process ids, `why` the first reason given for a stop, and `exit`, which is
+# written last, "STATUS START END WHY" with the times in seconds since 1970.
+set -u
+marker=$2
+grace_tenths=50
+
+# The job's processes: those in its session, and those that left it but still carry its variable.
+members() {
+  {
+    if [ -s session ] && read -r session <session; then
+      grep -lsE "\) [^ZX] [0-9]+ [0-9]+ $session " /proc/[0-9]*/stat
+    fi
+    grep -lszxF "RIDGE_ATTEMPT=$marker" /proc/[0-9]*/environ
+  } | cut -d/ -f3 | sort -u
+}
+
+# shellcheck disable=SC2086 # $left is a list of numbers.
+sweep() {
+  tenths=0
+  while left=$(members) && [ -n "$left" ] && [ $tenths -lt $((2 * grace_tenths)) ]; do
+    if [ $tenths -eq 0 ]; then
+      kill -TERM $left 2>/dev/null
+    elif [ $tenths -ge $grace_tenths ]; then
+      kill -KILL $left 2>/dev/null
+    fi
+    sleep 0.1
+    tenths=$((tenths + 1))
+  done
+}
+
+stop() {
+  [ -e why ] || echo "$1" >why
+  sweep
+}
+
+# The job writes to a pipe, so that it can neither truncate its log nor fill the disk with it.
+copy_log() {
+  trap '' XFSZ
+  if ! (ulimit -f $(($1 / 512)) && exec cat) >>log 2>/dev/null; then
+    printf '\n[ridge: the log is cut here, at %s bytes]\n' "$1" >>log
+    exec cat >/dev/null
+  fi
+}
+
+run() {
+  echo $$ >supervisor
+  mkfifo output || exit
+  copy_log "$2" <output &
+  copier=$!
+  if [ "$1" -gt 0 ]; then
+    (sleep "$1" && stop time-limit) &
+  fi
+  start=$(date +%s.%N)
+  # In the foreground: a background job would inherit an ignored SIGINT.
+  (exec setsid sh launch >output 2>&1)
+  ending="$? $start $(date +%s.%N) $(cat why 2>/dev/null)"
+  sweep
+  # A process that escaped the sweep may hold the pipe for ever.
+  (sleep 2 && kill $copier) &
+  wait $copier
+  echo "$ending" >exit.new && mv exit.new exit
+  kill 0
+}
+
+case $1 in
+run) run "$3" "$4" ;;
+stop) stop "$3" ;;
+esac
