@@ -1,0 +1,66 @@
+package dev.ridge.server.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.formats.BadInput;
+import dev.ridge.host.Environment;
+import java.net.URLDecoder;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Where a PostgreSQL database is, and how to log in. */
+public record Database(
+        String jdbcUrl, @Nullable String user, @Nullable String password) {
+    private static final Pattern URL =
+            Pattern.compile("(?:jdbc:)?postgres(?:ql)?://(?:([^:@/]*)(?::([^/]*))?@)?([^/?@]+)(?:/([^?]*))?(\\?.*)?");
+
+    /** {@code RIDGE_DB_URL}, with {@code RIDGE_DB_USER} and {@code RIDGE_DB_PASSWORD} for what it leaves out. */
+    public static Optional<Database> fromEnvironment() {
+        return Environment.get("RIDGE_DB_URL")
+                .map(url -> parse(
+                        url,
+                        Environment.get("RIDGE_DB_USER").orElse(null),
+                        Environment.get("RIDGE_DB_PASSWORD").orElse(null)));
+    }
+
+    /** Reads a URL as {@code psql} or JDBC takes it. */
+    public static Database parse(String url, @Nullable String user, @Nullable String password) {
+        Matcher parts = URL.matcher(url.strip());
+        if (!parts.matches()) {
+            throw new BadInput("RIDGE_DB_URL must look like postgresql://USER:PASSWORD@HOST:5432/DATABASE.");
+        }
+        return new Database(
+                "jdbc:postgresql://" + parts.group(3) + "/" + requireNonNullElse(parts.group(4), "")
+                        + requireNonNullElse(parts.group(5), ""),
+                parts.group(1) == null ? user : decode(parts.group(1)),
+                parts.group(2) == null ? password : decode(parts.group(2)));
+    }
+
+    private static String decode(String text) {
+        try {
+            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw new BadInput("RIDGE_DB_URL has a stray % in its user or password: write it as %25.");
+        }
+    }
+
+    public Connection connect() throws SQLException {
+        Properties login = new Properties();
+        Optional.ofNullable(user).ifPresent(name -> login.setProperty("user", name));
+        Optional.ofNullable(password).ifPresent(secret -> login.setProperty("password", secret));
+        return DriverManager.getConnection(jdbcUrl, login);
+    }
+
+    /** Without the password, which may also stand among the URL's parameters. */
+    @Override
+    public String toString() {
+        return jdbcUrl.replaceAll("^jdbc:|\\?.*", "");
+    }
+}

@@ -1,0 +1,96 @@
+package dev.ridge.server.dispatch;
+
+import dev.ridge.api.NodeReport;
+import dev.ridge.api.Orders;
+import dev.ridge.api.Outcome;
+import dev.ridge.server.auth.ForAgents;
+import dev.ridge.server.jobs.LiveAttempt;
+import dev.ridge.server.jobs.LogStore;
+import dev.ridge.server.web.Params;
+import dev.ridge.server.web.Watches;
+import io.smallrye.common.annotation.Blocking;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** The agents' routes. Each may be repeated, and word of an attempt that has ended changes nothing. */
+@Path("/agents/{node: [0-9a-f]{12}}")
+@Blocking
+@ForAgents
+@Tag(name = "Agents")
+public class AgentsResource {
+    private final Nodes nodes;
+    private final Dispatcher dispatcher;
+    private final Attempts attempts;
+    private final LogStore logs;
+    private final Watches watches;
+
+    AgentsResource(Nodes nodes, Dispatcher dispatcher, Attempts attempts, LogStore logs, Watches watches) {
+        this.nodes = nodes;
+        this.dispatcher = dispatcher;
+        this.attempts = attempts;
+        this.logs = logs;
+        this.watches = watches;
+    }
+
+    @PUT
+    @Operation(summary = "Report a node's devices")
+    public NodeReport.Receipt report(@RestPath String node, NodeReport report) {
+        return nodes.report(node, report);
+    }
+
+    @POST
+    @Path("/orders")
+    @Operation(summary = "Wait for attempts to start or stop")
+    public CompletionStage<Orders> orders(@RestPath String node, Orders.Holding holding) {
+        nodes.heard(node);
+        return watches.until(new Watches.OfNode(node), Orders.PATIENCE, () -> nodes.orders(node, holding), Orders::any);
+    }
+
+    @POST
+    @Path("/leave")
+    @Operation(summary = "Take a node offline")
+    public void leave(@RestPath String node) {
+        nodes.leave(node);
+    }
+
+    @PUT
+    @Path("/attempts/{attempt}/log")
+    @Consumes(MediaType.APPLICATION_OCTET_STREAM)
+    @Operation(summary = "Add a piece to an attempt's log")
+    public Orders.LogPosition log(
+            @RestPath String node, @RestPath long attempt, @RestQuery @Nullable String offset, byte[] piece) {
+        long from = Params.whole("offset", offset, 0, 0, Long.MAX_VALUE);
+        Optional<LiveAttempt> live = dispatcher.ask(board -> board.live(node, attempt));
+        if (live.isEmpty()) {
+            return new Orders.LogPosition(from);
+        }
+        long bytes = logs.append(attempt, from, piece);
+        watches.changed(new Watches.OfLog(live.get().job()));
+        return new Orders.LogPosition(bytes);
+    }
+
+    @PUT
+    @Path("/attempts/{attempt}/progress")
+    @Operation(summary = "Say how far an attempt has come")
+    public void progress(@RestPath String node, @RestPath long attempt, Orders.Progress progress) {
+        dispatcher.change(
+                board -> board.live(node, attempt).ifPresent(live -> board.advance(live, progress.fraction())));
+    }
+
+    @PUT
+    @Path("/attempts/{attempt}/outcome")
+    @Operation(summary = "Report an attempt's end")
+    public void end(@RestPath String node, @RestPath long attempt, Outcome outcome) {
+        dispatcher.change(board -> board.live(node, attempt).ifPresent(live -> attempts.end(board, live, outcome)));
+    }
+}

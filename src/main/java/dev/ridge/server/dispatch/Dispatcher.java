@@ -1,0 +1,178 @@
+package dev.ridge.server.dispatch;
+
+import dev.ridge.formats.Failure;
+import dev.ridge.host.Threads;
+import dev.ridge.placement.Plan;
+import dev.ridge.server.devices.Inventory;
+import dev.ridge.server.jobs.JobStore;
+import dev.ridge.server.models.Measurements;
+import dev.ridge.server.web.Problems;
+import dev.ridge.server.web.Rebuff;
+import io.quarkus.runtime.ShutdownEvent;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import jakarta.ws.rs.core.Response;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one thread that owns the {@link Board}. It takes all waiting events, plans once, commits the starts, and then
+ * answers. After any surprise it throws the board away and builds another from the database.
+ */
+@ApplicationScoped
+public class Dispatcher {
+    private static final Logger LOG = Logger.getLogger(Dispatcher.class);
+
+    /** For what no event announces: a prediction that ages while a device is left idle, or a database that is back. */
+    private static final Duration SECOND_LOOK = Duration.ofSeconds(1);
+
+    private final BlockingQueue<Event<?>> events = new LinkedBlockingQueue<>();
+    private final Inventory inventory;
+    private final JobStore jobs;
+    private final Measurements measurements;
+    private final Attempts attempts;
+    private volatile boolean stopped;
+    private @Nullable Board board;
+    private Instant planDue = Instant.MIN;
+    private boolean failing;
+
+    private record Event<T>(Function<Board, T> action, boolean changes, CompletableFuture<T> answer) {
+        /** Returns the giving of the answer, which for a change has to wait for the plan. */
+        Runnable apply(Board board) {
+            T value = action.apply(board);
+            return () -> answer.complete(value);
+        }
+    }
+
+    Dispatcher(Inventory inventory, JobStore jobs, Measurements measurements, Attempts attempts) {
+        this.inventory = inventory;
+        this.jobs = jobs;
+        this.measurements = measurements;
+        this.attempts = attempts;
+    }
+
+    /** In whole milliseconds, so that a time reads the same before and after the database has held it. */
+    public static Instant now() {
+        return Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    void start() {
+        inventory.awaitNodes();
+        board = rebuild();
+        Threads.start("dispatcher", this::run);
+    }
+
+    void stop(@Observes ShutdownEvent shutdown) {
+        stopped = true;
+    }
+
+    /** Reads the board. The answer must not share anything with it that can change. */
+    public <T> T ask(Function<Board, T> question) {
+        return submit(new Event<>(question, false, new CompletableFuture<>()));
+    }
+
+    /** Changes the database and the board alike, and returns once whatever that lets start has started. */
+    public <T> T changeAndGet(Function<Board, T> change) {
+        return submit(new Event<>(change, true, new CompletableFuture<>()));
+    }
+
+    public void change(Consumer<Board> change) {
+        changeAndGet(current -> {
+            change.accept(current);
+            return true;
+        });
+    }
+
+    private <T> T submit(Event<T> event) {
+        events.add(event);
+        try {
+            return event.answer().join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    private void run() {
+        while (true) {
+            List<Event<?>> batch = new ArrayList<>();
+            Optional.ofNullable(Threads.<@Nullable Event<?>>uninterrupted(
+                            () -> events.poll(SECOND_LOOK.toMillis(), TimeUnit.MILLISECONDS)))
+                    .ifPresent(batch::add);
+            events.drainTo(batch);
+            List<Runnable> answers = new ArrayList<>();
+            batch.forEach(event -> handle(event, answers));
+            plan();
+            answers.forEach(Runnable::run);
+        }
+    }
+
+    private void handle(Event<?> event, List<Runnable> laterAnswers) {
+        try {
+            Runnable answer = event.apply(board());
+            if (event.changes()) {
+                planDue = Instant.MIN;
+                laterAnswers.add(answer);
+            } else {
+                answer.run();
+            }
+        } catch (Rebuff e) {
+            event.answer().completeExceptionally(e);
+        } catch (RuntimeException e) {
+            board = null;
+            event.answer().completeExceptionally(e);
+        }
+    }
+
+    private void plan() {
+        if (stopped || (board != null && now().isBefore(planDue))) {
+            return;
+        }
+        try {
+            Plan plan = board().planner().plan(now());
+            boolean asPlanned = attempts.start(board(), plan.starts());
+            planDue = plan.idlesDevice() ? now().plus(SECOND_LOOK) : Instant.MAX;
+            board = asPlanned ? board : null;
+            failing = false;
+        } catch (RuntimeException e) {
+            if (!failing) {
+                LOG.error(
+                        "No job can start for now: " + Failure.describeRoot(e), Problems.databaseIsAway(e) ? null : e);
+            }
+            board = null;
+            failing = true;
+        }
+    }
+
+    private Board board() {
+        if (stopped) {
+            throw new Rebuff(Response.Status.SERVICE_UNAVAILABLE, "The server is stopping.");
+        }
+        if (board == null) {
+            board = rebuild();
+            planDue = Instant.MIN;
+        }
+        return board;
+    }
+
+    private Board rebuild() {
+        Board fresh = new Board();
+        inventory.all().forEach(fresh::update);
+        measurements.recent().forEach(fresh::learn);
+        jobs.live().forEach(fresh::running);
+        jobs.queued().forEach(fresh::arrived);
+        return fresh;
+    }
+}

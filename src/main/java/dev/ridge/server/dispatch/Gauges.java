@@ -1,0 +1,41 @@
+package dev.ridge.server.dispatch;
+
+import dev.ridge.api.JobState;
+import dev.ridge.fleet.DeviceState;
+import dev.ridge.formats.Words;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import jakarta.inject.Singleton;
+import java.util.function.Function;
+
+/** The queue and the fleet, for Prometheus. */
+@Singleton
+class Gauges implements MeterBinder {
+    private final Dispatcher dispatcher;
+
+    Gauges(Dispatcher dispatcher) {
+        this.dispatcher = dispatcher;
+    }
+
+    @Override
+    public void bindTo(MeterRegistry meters) {
+        gauge(meters, "ridge.jobs", JobState.QUEUED, Board::queueLength);
+        gauge(meters, "ridge.jobs", JobState.RUNNING, board -> board.live().size());
+        for (DeviceState state : DeviceState.values()) {
+            gauge(
+                    meters,
+                    "ridge.devices",
+                    state,
+                    board -> board.devices().stream()
+                            .filter(known -> known.device().state() == state)
+                            .count());
+        }
+    }
+
+    private void gauge(MeterRegistry meters, String name, Enum<?> state, Function<Board, Number> count) {
+        Gauge.builder(name, () -> dispatcher.ask(count))
+                .tag("state", Words.of(state))
+                .register(meters);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.ridge.server.dispatch;
+
+import dev.ridge.api.NodeReport;
+import dev.ridge.api.Orders;
+import dev.ridge.host.Threads;
+import dev.ridge.server.devices.Inventory;
+import dev.ridge.server.devices.KnownDevice;
+import dev.ridge.server.jobs.LiveAttempt;
+import dev.ridge.workload.Command;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** Which nodes are there. One that stays silent for three of its long polls is taken to be offline. */
+@ApplicationScoped
+class Nodes {
+    private static final Duration SILENCE = Orders.PATIENCE.multipliedBy(3);
+    private static final Duration ROLL_CALL = Duration.ofSeconds(1);
+
+    private final Dispatcher dispatcher;
+    private final Inventory inventory;
+    private final Attempts attempts;
+    private final Map<String, Long> lastHeardNanos = new ConcurrentHashMap<>();
+
+    /** Those that have reported since this server started, and have not gone offline since. */
+    private final Set<String> present = ConcurrentHashMap.newKeySet();
+
+    Nodes(Dispatcher dispatcher, Inventory inventory, Attempts attempts) {
+        this.dispatcher = dispatcher;
+        this.inventory = inventory;
+        this.attempts = attempts;
+    }
+
+    /** Silence counts from the server's start: its own absence is no fault of a node's. */
+    void start(@Observes StartupEvent start) {
+        dispatcher.start();
+        dispatcher
+                .ask(board -> board.devices().stream().map(KnownDevice::nodeId).toList())
+                .forEach(this::heard);
+        Threads.start("roll-call", () -> {
+            while (true) {
+                Threads.sleep(ROLL_CALL);
+                lastHeardNanos.keySet().stream().filter(this::silent).forEach(this::loseIfPossible);
+            }
+        });
+    }
+
+    NodeReport.Receipt report(String nodeId, NodeReport report) {
+        heard(nodeId);
+        return dispatcher.changeAndGet(board -> {
+            List<KnownDevice> devices = inventory.report(nodeId, report);
+            devices.forEach(board::update);
+            present.add(nodeId);
+            return new NodeReport.Receipt(devices.stream()
+                    .filter(KnownDevice::needsCalibration)
+                    .map(known -> known.device().id())
+                    .collect(Collectors.toSet()));
+        });
+    }
+
+    void heard(String nodeId) {
+        lastHeardNanos.put(nodeId, System.nanoTime());
+    }
+
+    Orders orders(String nodeId, Orders.Holding holding) {
+        if (!present.contains(nodeId)) {
+            return new Orders(List.of(), Set.of(), true);
+        }
+        Set<Long> stop = new HashSet<>(holding.attempts());
+        List<Orders.Assignment> start = new ArrayList<>();
+        for (LiveAttempt attempt : dispatcher.ask(board -> board.liveOn(nodeId))) {
+            if (!holding.attempts().contains(attempt.id())) {
+                start.add(attempt.assignment());
+            }
+            if (attempt.stopping()) {
+                stop.add(attempt.id());
+            } else {
+                stop.remove(attempt.id());
+            }
+        }
+        stop.removeAll(holding.stopping());
+        return new Orders(start, stop, false);
+    }
+
+    void leave(String nodeId) {
+        dispatcher.change(board -> offline(board, nodeId));
+    }
+
+    private boolean silent(String nodeId) {
+        Long heard = lastHeardNanos.get(nodeId);
+        return heard != null && System.nanoTime() - heard > SILENCE.toNanos();
+    }
+
+    private void loseIfPossible(String nodeId) {
+        try {
+            dispatcher.change(board -> {
+                if (silent(nodeId)) {
+                    offline(board, nodeId);
+                }
+            });
+        } catch (RuntimeException e) {
+            // The database is away, and the node is given its time again.
+            heard(nodeId);
+        }
+    }
+
+    /** A command may well be running still, and must not run twice. A built-in job can only be wasting its time. */
+    private void offline(Board board, String nodeId) {
+        inventory.offline(nodeId).forEach(board::update);
+        present.remove(nodeId);
+        lastHeardNanos.remove(nodeId);
+        board.liveOn(nodeId).stream()
+                .filter(attempt -> attempt.stopping() || !(attempt.assignment().workload() instanceof Command))
+                .forEach(attempt -> attempts.giveUp(board, attempt));
+    }
+}

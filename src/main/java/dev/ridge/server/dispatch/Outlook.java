@@ -1,0 +1,69 @@
+package dev.ridge.server.dispatch;
+
+import dev.ridge.api.DeviceName;
+import dev.ridge.api.Job;
+import dev.ridge.fleet.DeviceState;
+import dev.ridge.formats.Durations;
+import dev.ridge.placement.Offer;
+import dev.ridge.placement.Refusal;
+import dev.ridge.placement.Task;
+import dev.ridge.server.jobs.LiveAttempt;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Adds to stored jobs what only the board knows: why each waits, and how far each has come. */
+public final class Outlook {
+    /** Looking down the whole of a long queue would cost every request as much as a plan. */
+    private static final int DEPTH = 500;
+
+    private final Board board;
+    private @Nullable Map<Long, Optional<Offer>> offers;
+
+    public Outlook(Board board) {
+        this.board = board;
+    }
+
+    public List<Job> describe(List<Job> jobs) {
+        return jobs.stream()
+                .map(job -> switch (job.state()) {
+                    case QUEUED ->
+                        job.with(board.queuedTask(job.id()).map(this::waiting).orElse(null), null);
+                    case RUNNING ->
+                        job.with(
+                                board.liveAttemptOf(job.id())
+                                        .flatMap(this::trouble)
+                                        .orElse(null),
+                                board.progress(job.id()));
+                    default -> job;
+                })
+                .toList();
+    }
+
+    private String waiting(Task task) {
+        if (offers == null) {
+            offers = board.planner().outlook(Dispatcher.now(), DEPTH);
+        }
+        if (!offers.containsKey(task.id())) {
+            return "it waits behind " + DEPTH + " jobs or more";
+        }
+        return offers.get(task.id())
+                .map(offer -> "it waits about " + Durations.format(offer.waitSeconds()) + " for "
+                        + DeviceName.of(offer.device()).label())
+                .or(() -> board.refusal(task.demand()).map(Refusal::message))
+                .orElse(
+                        board.devices().isEmpty()
+                                ? "no device is known yet"
+                                : "every device that could run it is offline");
+    }
+
+    private Optional<String> trouble(LiveAttempt attempt) {
+        if (attempt.stopping()) {
+            return Optional.of("it is being cancelled");
+        }
+        return board.device(attempt.deviceId())
+                .filter(known -> known.device().state() == DeviceState.OFFLINE)
+                .map(known -> "its node is offline, and will report on the job when it is back");
+    }
+}

@@ -1,0 +1,93 @@
+package dev.ridge.server.jobs;
+
+import dev.ridge.api.Job;
+import dev.ridge.api.Orders;
+import dev.ridge.formats.Failure;
+import dev.ridge.host.PrivateFiles;
+import dev.ridge.server.ServerConfig;
+import dev.ridge.server.web.Rebuff;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.ws.rs.core.Response;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.io.IOUtils;
+
+/** A file for each attempt's log. A job's log is those of its attempts, one after another. */
+@ApplicationScoped
+public class LogStore {
+    private static final int FILES_PER_DIRECTORY = 1000;
+
+    /** Agents cut a log themselves, and the room beyond their cap is for the line that says so. */
+    private static final long MAX_BYTES = Orders.MAX_LOG_BYTES + 1024;
+
+    private final Path root;
+
+    /** Part of a log, as it stood at one moment. */
+    record Excerpt(List<Part> parts, boolean complete) {
+        long bytes() {
+            return parts.stream().mapToLong(Part::bytes).sum();
+        }
+
+        void copyTo(OutputStream out) throws IOException {
+            for (Part part : parts) {
+                try (InputStream in = Files.newInputStream(part.file())) {
+                    in.skipNBytes(part.from());
+                    IOUtils.copyLarge(in, out, 0, part.bytes());
+                }
+            }
+        }
+    }
+
+    /** A range of one file. */
+    record Part(Path file, long from, long bytes) {}
+
+    LogStore(ServerConfig config) {
+        root = config.data().resolve("logs");
+    }
+
+    /** Writes a piece at its offset unless that would leave a gap, and returns the log's length. */
+    public long append(long attempt, long offset, byte[] piece) {
+        Path file = file(attempt);
+        try {
+            PrivateFiles.directory(root);
+            Files.createDirectories(file.getParent());
+            try (FileChannel log = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                if (offset <= log.size()) {
+                    int kept = (int) Math.max(0, Math.min(piece.length, MAX_BYTES - offset));
+                    Channels.newOutputStream(log.position(offset)).write(piece, 0, kept);
+                    log.force(false);
+                }
+                return log.size();
+            }
+        } catch (IOException e) {
+            throw new Rebuff(
+                    Response.Status.SERVICE_UNAVAILABLE, "The server cannot write a log: " + Failure.describe(e));
+        }
+    }
+
+    Excerpt from(Job job, long offset) {
+        List<Part> parts = new ArrayList<>();
+        long skip = offset;
+        for (Job.Attempt attempt : job.attempts()) {
+            Path file = file(attempt.id());
+            long size = file.toFile().length();
+            if (skip < size) {
+                parts.add(new Part(file, skip, size - skip));
+            }
+            skip = Math.max(0, skip - size);
+        }
+        return new Excerpt(parts, job.state().ended());
+    }
+
+    private Path file(long attempt) {
+        return root.resolve(attempt / FILES_PER_DIRECTORY + "/" + attempt + ".log");
+    }
+}

@@ -1,0 +1,43 @@
+package dev.ridge.server.web;
+
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Words;
+import dev.ridge.workload.InvalidField;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Path and query parameters. Jakarta REST would answer a bad one with 404, and not name it. */
+public final class Params {
+    private static final double MAX_WAIT_SECONDS = 86_400;
+
+    private Params() {}
+
+    public static long whole(String name, @Nullable String text, long absent, long min, long max) {
+        if (text == null || text.isEmpty()) {
+            return absent;
+        }
+        if (!text.matches("\\d{1,18}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
+            String range = max == Long.MAX_VALUE ? "of " + min + " or more" : "from " + min + " to " + max;
+            throw new InvalidField(name, "must be a whole number " + range + ", not '" + Words.cut(text, 40) + "'");
+        }
+        return Long.parseLong(text);
+    }
+
+    public static Duration patience(@Nullable String seconds) {
+        if (seconds == null || seconds.isEmpty()) {
+            return Duration.ZERO;
+        }
+        if (!seconds.matches("\\d{1,18}(\\.\\d*)?")) {
+            throw new InvalidField("wait", "must be a number of seconds, not '" + Words.cut(seconds, 40) + "'");
+        }
+        return Duration.ofMillis(Math.round(1000 * Math.min(MAX_WAIT_SECONDS, Double.parseDouble(seconds))));
+    }
+
+    public static <E extends Enum<E>> @Nullable E word(String name, @Nullable String text, Class<E> type) {
+        try {
+            return text == null || text.isEmpty() ? null : Words.parse(type, text);
+        } catch (BadInput e) {
+            throw new InvalidField(name, e.getMessage());
+        }
+    }
+}

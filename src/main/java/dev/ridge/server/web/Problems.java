@@ -1,0 +1,72 @@
+package dev.ridge.server.web;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import dev.ridge.api.JobReader;
+import dev.ridge.api.Json;
+import dev.ridge.api.Problem;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Failure;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.core.Response;
+import java.sql.SQLException;
+import java.util.concurrent.CompletionException;
+import org.jboss.logging.Logger;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jspecify.annotations.Nullable;
+
+/** Gives every error the same body. */
+public class Problems {
+    private static final Logger LOG = Logger.getLogger(Problems.class);
+
+    @ServerExceptionMapper
+    public Response map(Throwable thrown, ContainerRequestContext request) {
+        Throwable e =
+                thrown instanceof CompletionException wrapper ? requireNonNullElse(wrapper.getCause(), thrown) : thrown;
+        String route = request.getMethod() + " " + request.getUriInfo().getPath();
+        if (e instanceof Rebuff rebuff) {
+            return of(rebuff.status(), rebuff.getMessage());
+        }
+        if (e instanceof BadInput bad) {
+            return of(bad instanceof JobReader.Unsupported ? Rebuff.UNPROCESSABLE : 400, bad.getMessage());
+        }
+        if (e instanceof WebApplicationException web) {
+            int status = web.getResponse().getStatus();
+            return of(
+                    status,
+                    status == 404 || status == 405
+                            ? "There is no route " + route + "; /q/openapi lists them."
+                            : Failure.describeRoot(e));
+        }
+        if (databaseIsAway(e)) {
+            return of(503, "The database does not answer; try again shortly.");
+        }
+        LOG.error(route + " failed", e);
+        return of(500, "The server failed, and its log says why.");
+    }
+
+    /** Quarkus has a mapper of its own for this one, which would win over the general one. */
+    @ServerExceptionMapper
+    public Response map(MismatchedInputException e) {
+        return of(400, e.getOriginalMessage());
+    }
+
+    public static Response of(int status, String detail) {
+        Response.Status known = Response.Status.fromStatusCode(status);
+        String title = known == null ? "Unprocessable Content" : known.getReasonPhrase();
+        return Response.status(status)
+                .type(Problem.MEDIA_TYPE)
+                .entity(Json.write(new Problem(title, status, detail)))
+                .build();
+    }
+
+    /** SQL states 08 and 57 are a broken connection and a shutdown. */
+    public static boolean databaseIsAway(@Nullable Throwable e) {
+        return e != null
+                && ((e instanceof SQLException sql
+                                && String.valueOf(sql.getSQLState()).matches("(08|57).*"))
+                        || databaseIsAway(e.getCause()));
+    }
+}

@@ -1,0 +1,98 @@
+package dev.ridge.server.web;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Long polls: a request waits for news of one topic, and holds no thread meanwhile. */
+@ApplicationScoped
+public class Watches {
+    private final ExecutorService workers;
+    private final Map<Topic, Set<CompletableFuture<Void>>> waiting = new HashMap<>();
+
+    /** Something that can change. */
+    public sealed interface Topic {}
+
+    /** A job's state. */
+    public record OfJob(long id) implements Topic {}
+
+    /** A job's log, which is complete when the job ends. */
+    public record OfLog(long job) implements Topic {}
+
+    /** A node's orders. */
+    public record OfNode(String id) implements Topic {}
+
+    Watches(ExecutorService workers) {
+        this.workers = workers;
+    }
+
+    /** Reads now and after each change, until the value is {@code wanted} or {@code patience} has run out. */
+    public <T> CompletableFuture<T> until(Topic topic, Duration patience, Supplier<T> read, Predicate<T> wanted) {
+        CompletableFuture<T> answer = new CompletableFuture<>();
+        look(topic, System.nanoTime() + patience.toNanos(), read, wanted, answer);
+        return answer;
+    }
+
+    public void changed(Topic topic) {
+        Set<CompletableFuture<Void>> woken;
+        synchronized (waiting) {
+            woken = requireNonNullElse(waiting.remove(topic), Set.of());
+        }
+        woken.forEach(change -> change.complete(null));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The next look reports through the answer.
+    private <T> void look(
+            Topic topic, long deadline, Supplier<T> read, Predicate<T> wanted, CompletableFuture<T> answer) {
+        // Before the read, so that no change falls between the two.
+        CompletableFuture<Void> change = subscribe(topic);
+        try {
+            T value = read.get();
+            long left = deadline - System.nanoTime();
+            if (left > 0 && !wanted.test(value)) {
+                change.completeOnTimeout(null, left, TimeUnit.NANOSECONDS)
+                        .thenRunAsync(
+                                () -> {
+                                    unsubscribe(topic, change);
+                                    look(topic, deadline, read, wanted, answer);
+                                },
+                                workers);
+                return;
+            }
+            answer.complete(value);
+        } catch (RuntimeException e) {
+            answer.completeExceptionally(e);
+        }
+        unsubscribe(topic, change);
+    }
+
+    private CompletableFuture<Void> subscribe(Topic topic) {
+        CompletableFuture<Void> change = new CompletableFuture<>();
+        synchronized (waiting) {
+            waiting.computeIfAbsent(topic, key -> Collections.newSetFromMap(new IdentityHashMap<>()))
+                    .add(change);
+        }
+        return change;
+    }
+
+    @SuppressWarnings("CollectionUndefinedEquality") // The sets compare by identity.
+    private void unsubscribe(Topic topic, CompletableFuture<Void> change) {
+        synchronized (waiting) {
+            Set<CompletableFuture<Void>> changes = waiting.get(topic);
+            if (changes != null && changes.remove(change) && changes.isEmpty()) {
+                waiting.remove(topic);
+            }
+        }
+    }
+}
