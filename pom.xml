@@ -171,6 +171,7 @@
   </dependencies>
 
   <build>
+    <finalName>ridge</finalName>
     <resources>
       <resource>
         <directory>src/main/resources</directory>
@@ -204,6 +205,24 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
+        <executions>
+          <execution>
+            <!-- The same classes as ridge.jar, whose manifest makes Java open two hundred libraries at each start. -->
+            <id>client</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>client</classifier>
+              <outputDirectory>${project.build.directory}/app</outputDirectory>
+              <archive>
+                <manifest>
+                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                </manifest>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>io.quarkus</groupId>

@@ -1,3 +1,146 @@
 package dev.ridge.cli;
 
-public final class Ridge {}
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.api.Job;
+import dev.ridge.api.JobState;
+import dev.ridge.api.Json;
+import dev.ridge.client.Http;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Durations;
+import dev.ridge.formats.Failure;
+import dev.ridge.formats.Numbers;
+import dev.ridge.formats.Spelling;
+import dev.ridge.formats.Words;
+import dev.ridge.host.Environment;
+import dev.ridge.host.Threads;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The only {@code main}. Exit status 0 is done, 1 a failed job or operation, and 2 wrong usage or bad input. */
+@CommandLine.Command(
+        name = "ridge",
+        description = "A batch scheduler for clusters of unlike GPUs.",
+        footer = "%nStart with `ridge demo`. `ridge COMMAND --help` says more about a command.",
+        synopsisSubcommandLabel = "COMMAND",
+        versionProvider = Ridge.Version.class)
+public final class Ridge {
+    static final int DONE = 0;
+    static final int FAILED = 1;
+    static final int BAD_INPUT = 2;
+
+    /** By name, so that only the command that is asked for has to be inspected. That halves the time to start. */
+    private static final List<Map.Entry<String, Class<?>>> COMMANDS = List.of(
+            Map.entry("demo", DemoCommand.class),
+            Map.entry("submit", SubmitCommand.class),
+            Map.entry("estimate", EstimateCommand.class),
+            Map.entry("jobs", JobsCommand.class),
+            Map.entry("job", JobCommand.class),
+            Map.entry("logs", LogsCommand.class),
+            Map.entry("wait", WaitCommand.class),
+            Map.entry("cancel", CancelCommand.class),
+            Map.entry("explain", ExplainCommand.class),
+            Map.entry("devices", DevicesCommand.class),
+            Map.entry("device", DeviceCommand.class),
+            Map.entry("server", ServerCommand.class),
+            Map.entry("agent", AgentCommand.class),
+            Map.entry("worker", WorkerCommand.class),
+            Map.entry("rehearse", RehearseCommand.class));
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    /** The version in the jar's manifest. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "ridge " + requireNonNullElse(Ridge.class.getPackage().getImplementationVersion(), "unpackaged")
+            };
+        }
+    }
+
+    public static void main(String[] args) {
+        // Jackson and picocli each take a tenth of a second to load, and can do so side by side.
+        Threads.start("preload", () -> Json.MAPPER.readerFor(Job.class));
+        CommandLine ridge = commandLine(args.length == 0 ? "" : args[0]);
+        if (args.length == 0) {
+            ridge.usage(System.err);
+            System.exit(BAD_INPUT);
+        }
+        int status = ridge.execute(args);
+        System.out.flush();
+        System.exit(status);
+    }
+
+    static CommandLine commandLine(String wanted) {
+        CommandLine ridge = new CommandLine(new Ridge());
+        boolean known = COMMANDS.stream().anyMatch(command -> command.getKey().equals(wanted));
+        COMMANDS.stream()
+                .filter(command -> !known || command.getKey().equals(wanted))
+                .forEach(command -> ridge.addSubcommand(command.getKey(), command.getValue()));
+        return ridge.setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(30)
+                .registerConverter(Duration.class, text -> converted(text, Durations::parse))
+                .registerConverter(Long.class, text -> converted(text, Numbers::whole))
+                .registerConverter(Long.TYPE, text -> converted(text, Numbers::whole))
+                .registerConverter(JobState.class, text -> converted(text, word -> Words.parse(JobState.class, word)))
+                .setParameterExceptionHandler((e, args) -> misused(e))
+                .setExecutionExceptionHandler((e, command, parsed) -> failed(e));
+    }
+
+    private static <T> T converted(String text, Function<String, T> parser) {
+        try {
+            return parser.apply(text);
+        } catch (BadInput e) {
+            throw new CommandLine.TypeConversionException(e.getMessage());
+        }
+    }
+
+    private static int misused(ParameterException e) {
+        CommandSpec command = e.getCommandLine().getCommandSpec();
+        String message = String.valueOf(e.getMessage());
+        if (e instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            String word = unmatched.getUnmatched().get(0);
+            boolean option = word.startsWith("-");
+            Set<String> known = option
+                    ? command.optionsMap().keySet()
+                    : command.subcommands().keySet();
+            message = (option ? "unknown option '" : known.isEmpty() ? "unexpected argument '" : "unknown command '")
+                    + word + "'"
+                    + Spelling.nearest(word.split("=", 2)[0], known)
+                            .map(meant -> "; did you mean '" + meant + "'?")
+                            .orElse(".");
+        }
+        System.err.println("ridge: " + message + "\nSee `" + command.qualifiedName() + " --help`.");
+        return BAD_INPUT;
+    }
+
+    private static int failed(Exception e) {
+        System.err.println("ridge: " + Failure.describe(e));
+        Environment.get("RIDGE_DEBUG").ifPresent(set -> e.printStackTrace(System.err));
+        boolean badRequest =
+                e instanceof Http.Refused refused && Set.of(400, 404, 413, 422).contains(refused.status());
+        return e instanceof BadInput || badRequest ? BAD_INPUT : FAILED;
+    }
+}

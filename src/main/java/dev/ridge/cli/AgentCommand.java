@@ -1,0 +1,78 @@
+package dev.ridge.cli;
+
+import dev.ridge.agent.Agent;
+import dev.ridge.client.Http;
+import dev.ridge.formats.TextFile;
+import dev.ridge.host.Children;
+import dev.ridge.host.DataDirectory;
+import dev.ridge.host.Environment;
+import dev.ridge.host.Log;
+import dev.ridge.workload.InvalidField;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** {@code ridge agent}. */
+@CommandLine.Command(description = "Offer this machine's devices to a server.")
+final class AgentCommand implements Callable<Integer> {
+    static final String DIRECTORY = "agent";
+    static final String DEVICES_HELP = "Declare devices in place of finding them, as CSV: id,model,memory_mib.";
+
+    @Option(names = "--server", required = true, paramLabel = "URL", description = "The server's address.")
+    String server = "";
+
+    @Option(
+            names = "--join-token-file",
+            required = true,
+            paramLabel = "F",
+            description = "A copy of the server's join.token.")
+    Path joinTokenFile = Path.of(DataDirectory.JOIN_TOKEN);
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "The agent's data directory. Default: ~/.local/share/ridge/agent.")
+    Path data = DataDirectory.defaultPath().resolve(DIRECTORY);
+
+    @Option(names = "--name", paramLabel = "NODE", description = "The node's name. Default: the host's.")
+    String name = Environment.hostName();
+
+    @Option(names = "--devices", paramLabel = "FILE", description = DEVICES_HELP)
+    @Nullable
+    Path devices;
+
+    /** A server's own agent ends with it, and does not take leave: both are expected back. */
+    @Option(names = "--attached", hidden = true)
+    boolean attached;
+
+    @Option(names = "--quiet", description = "Print only warnings.")
+    boolean quiet;
+
+    @Override
+    public Integer call() throws IOException {
+        if (!name.matches("[\\w.-]{1,100}")) {
+            throw new InvalidField(
+                    "--name", "must be 1 to 100 letters, digits, dots, dashes and underscores, not '" + name + "'");
+        }
+        if (attached) {
+            Children.liveAsLongAsStdin(line -> {});
+        }
+        if (quiet) {
+            Log.quieten();
+        }
+        Http http = new Http(server, TextFile.read(joinTokenFile));
+        try (DataDirectory directory = DataDirectory.claim(data, "agent")) {
+            Agent agent = Agent.start(http, directory, name, devices);
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                if (agent.leave()) {
+                    Runtime.getRuntime().halt(Ridge.DONE);
+                }
+            }));
+            agent.run();
+        }
+        return Ridge.DONE;
+    }
+}

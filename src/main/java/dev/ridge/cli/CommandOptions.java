@@ -1,0 +1,72 @@
+package dev.ridge.cli;
+
+import dev.ridge.host.Children;
+import dev.ridge.workload.Command;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code submit -- COMMAND}. */
+final class CommandOptions {
+    @Option(
+            names = "--application",
+            order = 20,
+            paramLabel = "NAME",
+            description = "command: the name under which Ridge learns its speed.")
+    @Nullable
+    String application;
+
+    @Option(
+            names = "--units",
+            order = 21,
+            paramLabel = "N",
+            description = "command: this job's amount of work, such as its steps.")
+    @Nullable
+    Double units;
+
+    @Option(
+            names = "--workdir",
+            order = 22,
+            paramLabel = "DIR",
+            description = "command: where it runs. Default: the current directory.")
+    @Nullable
+    Path workdir;
+
+    @Option(
+            names = "--env",
+            order = 23,
+            paramLabel = "NAME=VALUE",
+            description = "command: a variable to add to the current environment.")
+    Map<String, String> env = new LinkedHashMap<>();
+
+    boolean given() {
+        return application != null || units != null || workdir != null || !env.isEmpty();
+    }
+
+    /** A command to run as it would here: in this directory and with this environment, less Ridge's secrets. */
+    static Command here(List<String> argv) {
+        Map<String, String> variables = new HashMap<>(System.getenv());
+        variables.keySet().removeIf(name -> name.isEmpty() || Children.secret(name));
+        // The launcher may have set LC_ALL, so that Java reads arguments as UTF-8.
+        Optional.ofNullable(System.getProperty("ridge.lcAll"))
+                .ifPresent(
+                        original -> variables.compute("LC_ALL", (name, value) -> original.isEmpty() ? null : original));
+        return new Command(argv, variables, Path.of("").toAbsolutePath().toString(), null, null);
+    }
+
+    Command applyTo(Command base) {
+        Map<String, String> variables = new HashMap<>(base.env());
+        variables.putAll(env);
+        return new Command(
+                base.argv(),
+                variables,
+                workdir != null ? workdir.toAbsolutePath().normalize().toString() : base.workdir(),
+                application != null ? application : base.application(),
+                units != null ? units : base.units());
+    }
+}

@@ -1,0 +1,61 @@
+package dev.ridge.cli;
+
+import dev.ridge.api.Job;
+import dev.ridge.api.Json;
+import dev.ridge.client.Http;
+import dev.ridge.client.UserClient;
+import dev.ridge.formats.TextFile;
+import dev.ridge.host.DataDirectory;
+import dev.ridge.server.Server;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code ridge demo}. */
+@CommandLine.Command(description = "Start a server, measure this machine, and run a mix of real jobs.")
+final class DemoCommand implements Callable<Integer> {
+    @Mixin
+    ServerOptions options;
+
+    @Option(names = "--exit", description = "Stop the server at the end.")
+    boolean exit;
+
+    @Option(names = "--json", description = "Print the finished jobs as JSON, and the rest to standard error.")
+    boolean json;
+
+    @Override
+    public Integer call() {
+        Server.Settings settings = options.settings();
+        try (LocalService service = new LocalService(settings)) {
+            System.err.println("Starting a server, with its data in " + settings.data());
+            String url = service.startServer();
+            service.startAgent(url, List.of("--quiet"));
+            Path token = settings.data().resolve(DataDirectory.ADMIN_TOKEN);
+            List<Job> jobs =
+                    new Demo(new UserClient(new Http(url, TextFile.read(token))), json ? System.err : System.out).run();
+            if (json) {
+                System.out.println(Json.write(new Job.JobPage(jobs, null)));
+            }
+            if (!exit) {
+                System.err.println(invitation(url, settings.data()));
+                throw service.serve();
+            }
+            return jobs.stream().mapToInt(Follower::exitStatus).max().orElseThrow();
+        }
+    }
+
+    private static String invitation(String url, Path data) {
+        String setting =
+                data.equals(DataDirectory.defaultPath().toAbsolutePath().normalize())
+                        ? ""
+                        : "  export RIDGE_DATA='" + data + "'\n";
+        return "\nThe server stays up at " + url + " until Ctrl-C. In another terminal, try:\n" + setting + """
+                  ./ridge submit fft --dims 256x256 --precision fp64 --count 2000 --wait
+                  ./ridge submit --follow -- sh -c 'echo Hello from $RIDGE_DEVICE_MODEL'
+                  ./ridge jobs\
+                """;
+    }
+}

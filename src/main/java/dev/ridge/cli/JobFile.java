@@ -1,0 +1,49 @@
+package dev.ridge.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ridge.api.JobReader;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Failure;
+import dev.ridge.formats.TextFile;
+import dev.ridge.workload.JobSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A job in a JSON or YAML file, or on standard input if the name is {@code -}. */
+final class JobFile {
+    private JobFile() {}
+
+    static JobSpec read(String name) {
+        String text = text(name);
+        if (text.startsWith("#!")) {
+            throw new BadInput(
+                    name + " is a script, not a job in JSON or YAML: submit it as a command, after two dashes.");
+        }
+        try {
+            boolean json = text.strip().startsWith("{") && !name.matches("(?i).*\\.ya?ml");
+            return json || name.matches("(?i).*\\.json")
+                    ? JobReader.fromJson(text.getBytes(UTF_8))
+                    : JobReader.fromYaml(text);
+        } catch (BadInput e) {
+            throw new BadInput((name.equals("-") ? "standard input" : name) + ": " + e.getMessage());
+        }
+    }
+
+    private static String text(String name) {
+        if (!name.equals("-")) {
+            if (!name.matches(".*[./].*") && !Files.exists(Path.of(name))) {
+                throw new BadInput(
+                        "'" + name
+                                + "' is neither a file nor a built-in workload (fft). To run a program, put two dashes before it.");
+            }
+            return TextFile.read(Path.of(name));
+        }
+        try {
+            return TextFile.read(System.in, "standard input");
+        } catch (IOException e) {
+            throw new BadInput("standard input: " + Failure.describe(e));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.ridge.cli;
+
+import dev.ridge.api.Job;
+import dev.ridge.api.JobState;
+import dev.ridge.client.UserClient;
+import dev.ridge.workload.InvalidField;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code ridge jobs}. */
+@CommandLine.Command(description = "List jobs, newest first.")
+final class JobsCommand implements Runnable {
+    private static final int PAGE = 1000;
+
+    @Option(
+            names = "--state",
+            paramLabel = "STATE",
+            description = "Only queued, running, succeeded, failed or cancelled jobs.")
+    @Nullable
+    JobState state;
+
+    @Option(names = "--limit", paramLabel = "N", description = "How many at most. Default: 50.")
+    long limit = 50;
+
+    @Mixin
+    ClientOptions client;
+
+    @Override
+    public void run() {
+        if (limit < 1) {
+            throw new InvalidField("--limit", "must be at least 1");
+        }
+        UserClient server = client.connect();
+        List<Job> jobs = new ArrayList<>();
+        String next = null;
+        do {
+            Job.JobPage page = server.jobs(state, (int) Math.min(PAGE, limit - jobs.size()), next);
+            jobs.addAll(page.items());
+            next = page.next();
+        } while (next != null && jobs.size() < limit);
+        client.print(
+                new Job.JobPage(jobs, next), page -> page.items().isEmpty() ? "No jobs." : JobText.table(page.items()));
+        if (next != null && !client.json) {
+            System.err.println("There are older jobs: raise --limit to see them.");
+        }
+    }
+}

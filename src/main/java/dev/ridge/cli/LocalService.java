@@ -1,0 +1,95 @@
+package dev.ridge.cli;
+
+import dev.ridge.formats.Failure;
+import dev.ridge.host.Children;
+import dev.ridge.host.DataDirectory;
+import dev.ridge.host.Log;
+import dev.ridge.host.Threads;
+import dev.ridge.server.Server;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A server in this process and an agent as its child. A signal, or {@link #close}, stops both in order. */
+final class LocalService implements AutoCloseable {
+    private static final Duration AGENT_GRACE = Duration.ofSeconds(5);
+    private static final Duration AGENT_RESTART = Duration.ofSeconds(3);
+
+    private final Server server = new Server();
+    private final Server.Settings settings;
+    private @Nullable Process agent;
+    private volatile boolean closed;
+
+    LocalService(Server.Settings settings) {
+        this.settings = settings;
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (!closed) {
+                close();
+                // Being told to stop is how a service ends well.
+                Runtime.getRuntime().halt(Ridge.DONE);
+            }
+        }));
+    }
+
+    /** Returns the server's address. */
+    String startServer() {
+        if (!settings.host().isLoopbackAddress()) {
+            Log.warn(
+                    "Listening on " + settings.host().getHostAddress()
+                            + " with plain HTTP, where tokens can be overheard: keep to a trusted network, or put a TLS proxy in front.");
+        }
+        return server.start(settings);
+    }
+
+    /** Starts the agent, and starts it again whenever it ends. */
+    void startAgent(String url, List<String> options) {
+        List<String> arguments = new ArrayList<>(List.of("agent", "--attached", "--server", url));
+        arguments.addAll(List.of(
+                "--join-token-file",
+                settings.data().resolve(DataDirectory.JOIN_TOKEN).toString()));
+        arguments.addAll(List.of(
+                "--data", settings.data().resolve(AgentCommand.DIRECTORY).toString()));
+        arguments.addAll(options);
+        ProcessBuilder builder = Children.ridge(
+                        List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms16m"), arguments)
+                .redirectOutput(ProcessBuilder.Redirect.INHERIT);
+        Threads.start("local-agent", () -> {
+            Duration pause = AGENT_RESTART;
+            for (Process running = launch(builder); running != null; running = launch(builder)) {
+                int status = running.onExit().join().exitValue();
+                if (!closed) {
+                    Log.warn("The local agent ended with status " + status + ", and starts again in "
+                            + pause.toSeconds() + " s.");
+                    Threads.sleep(pause);
+                    pause = pause.toMinutes() > 0 ? pause : pause.multipliedBy(2);
+                }
+            }
+        });
+    }
+
+    private synchronized @Nullable Process launch(ProcessBuilder builder) {
+        try {
+            agent = closed ? null : builder.start();
+            return agent;
+        } catch (IOException e) {
+            server.breakdown().complete("Cannot start the local agent: " + Failure.describe(e));
+            return null;
+        }
+    }
+
+    /** Serves until a signal ends the process. It returns only if the server breaks down. */
+    Failure serve() {
+        return new Failure(server.breakdown().join());
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (agent != null) {
+            Children.end(agent, AGENT_GRACE);
+        }
+        server.close();
+    }
+}

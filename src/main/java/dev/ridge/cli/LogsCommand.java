@@ -1,0 +1,44 @@
+package dev.ridge.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ridge.api.Json;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code ridge logs}. */
+@CommandLine.Command(description = "Print a job's output.")
+final class LogsCommand implements Runnable {
+    @Parameters(paramLabel = "ID", description = "The job's id.")
+    long id;
+
+    @Option(
+            names = {"-f", "--follow"},
+            description = "Go on printing until the job ends.")
+    boolean follow;
+
+    @Mixin
+    ClientOptions client;
+
+    /** What {@code --json} prints. */
+    record LogText(long id, String text) {}
+
+    @Override
+    public void run() {
+        ByteArrayOutputStream gathered = new ByteArrayOutputStream();
+        PrintStream out = client.json ? new PrintStream(gathered, true, UTF_8) : System.out;
+        if (follow) {
+            new Follower(client.connect()).copyLog(id, out);
+        } else {
+            client.connect().log(id, 0, Duration.ZERO, out);
+        }
+        if (client.json) {
+            System.out.println(Json.write(new LogText(id, gathered.toString(UTF_8))));
+        }
+    }
+}

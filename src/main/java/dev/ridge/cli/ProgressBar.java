@@ -1,0 +1,74 @@
+package dev.ridge.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.api.Job;
+import dev.ridge.api.JobState;
+import dev.ridge.formats.Durations;
+import dev.ridge.formats.Words;
+import dev.ridge.model.Prediction;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A job's progress on standard error: a bar on a terminal, and elsewhere a line whenever its state changes. */
+final class ProgressBar {
+    private static final int WIDTH = 30;
+    private static final int LINE = 79;
+    private static final String CLEAR = "\r\033[K";
+
+    private final boolean terminal = onTerminal();
+    private @Nullable JobState shown;
+
+    private static boolean onTerminal() {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*")
+                    && !"dumb".equals(System.getenv("TERM"));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** How often there is anything new to draw. */
+    Duration pace() {
+        return Duration.ofMillis(terminal ? 250 : 2000);
+    }
+
+    void show(Job job) {
+        if (terminal) {
+            System.err.print(CLEAR);
+        }
+        if (job.state().ended()) {
+            return;
+        }
+        if (job.state() != shown && !(terminal && job.state() == JobState.QUEUED)) {
+            System.err.println(JobText.status(job));
+        }
+        shown = job.state();
+        if (terminal) {
+            Optional<Job.Attempt> running = job.lastAttempt().filter(unused -> job.state() == JobState.RUNNING);
+            System.err.print(Words.cut(
+                    running.map(attempt -> bar(job.progress(), attempt, JobText.elapsed(attempt)))
+                            .orElseGet(() -> JobText.status(job)),
+                    LINE));
+        }
+    }
+
+    /** A job that reports no progress is measured against its prediction, if it has a real one and is within it. */
+    static String bar(@Nullable Double progress, Job.Attempt attempt, double elapsed) {
+        String clock = Durations.format((double) Math.round(elapsed));
+        if (progress == null && (attempt.basis() == Prediction.Basis.GUESS || elapsed >= attempt.predictedSeconds())) {
+            int at = (int) (elapsed * 4 % (WIDTH - 2));
+            return "[" + ".".repeat(at) + "###" + ".".repeat(WIDTH - 3 - at) + "] " + clock;
+        }
+        double done = Math.min(1, requireNonNullElse(progress, elapsed / attempt.predictedSeconds()));
+        double left =
+                progress == null || done == 0 ? attempt.predictedSeconds() - elapsed : elapsed * (1 - done) / done;
+        int filled = (int) (done * WIDTH);
+        return "[" + "#".repeat(filled) + ".".repeat(WIDTH - filled) + "] " + (int) (100 * done) + "%  " + clock
+                + ", about " + Durations.format(Math.ceil(Math.max(0, left))) + " left";
+    }
+}

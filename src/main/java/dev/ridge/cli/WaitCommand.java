@@ -1,0 +1,31 @@
+package dev.ridge.cli;
+
+import dev.ridge.api.Job;
+import dev.ridge.client.UserClient;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code ridge wait}. */
+@CommandLine.Command(description = "Wait for a job to end. The exit status is 0 only if it succeeded.")
+final class WaitCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "ID", description = "The job's id.")
+    long id;
+
+    @Mixin
+    ClientOptions client;
+
+    @Override
+    public Integer call() {
+        UserClient server = client.connect();
+        return await(server, server.job(id, Duration.ZERO), client);
+    }
+
+    static int await(UserClient server, Job job, ClientOptions client) {
+        Job ended = new Follower(server).await(job);
+        client.print(ended, JobText::details);
+        return Follower.exitStatus(ended);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.ridge.cli;
+
+import dev.ridge.compute.Worker;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.formats.Words;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Parameters;
+
+/** What an agent starts to list the GPUs, or to serve a GPU or the CPU. */
+@CommandLine.Command(hidden = true)
+final class WorkerCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "list|gpu|cpu")
+    String role = "";
+
+    @Override
+    public Integer call() {
+        if (role.equals("list")) {
+            new Worker().listGpus();
+            return Ridge.DONE;
+        }
+        new Worker().serve(Words.parse(Hardware.Kind.class, role));
+        return Ridge.FAILED;
+    }
+}
