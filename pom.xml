@@ -228,6 +228,7 @@
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
         <version>${quarkus.version}</version>
+        <extensions>true</extensions>
         <executions>
           <execution>
             <goals>
@@ -350,6 +351,11 @@
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>${surefire.version}</version>
+            <configuration>
+              <systemPropertyVariables>
+                <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+              </systemPropertyVariables>
+            </configuration>
             <executions>
               <execution>
                 <goals>

@@ -25,10 +25,10 @@ public class Failure extends RuntimeException {
         return String.valueOf(super.getMessage());
     }
 
-    /** The first cause of a failure that frameworks have wrapped in their own. */
+    /** The first line of the first cause of a failure that frameworks have wrapped in their own. */
     public static String describeRoot(Throwable thrown) {
         return thrown.getCause() == null || thrown instanceof Failure
-                ? describe(thrown)
+                ? describe(thrown).split("\n", 2)[0]
                 : describeRoot(thrown.getCause());
     }
 

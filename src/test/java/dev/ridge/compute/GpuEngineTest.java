@@ -4,25 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.ridge.Gpus;
 import dev.ridge.api.FftResult;
 import dev.ridge.compute.cpu.CpuEngine;
 import dev.ridge.compute.cuda.GpuEngine;
 import dev.ridge.formats.Sizes;
+import dev.ridge.testing.NeedsGpu;
 import dev.ridge.workload.Fft;
 import dev.ridge.workload.Precision;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@ExtendWith(NeedsGpu.class)
 class GpuEngineTest extends EngineContract {
     private static GpuEngine gpu;
 
     @BeforeAll
-    static void needsAGpuWithCufft() {
-        Gpus.assumeOneThatRunsFfts();
+    static void open() {
         gpu = new GpuEngine();
     }
 
@@ -50,7 +51,7 @@ class GpuEngineTest extends EngineContract {
     @Test
     void aJobLargerThanTheCardRunsInChunksAndKeepsItsEnergy() {
         Fft shape = Fft.of(Precision.FP32, Fft.Kind.C2C, 1021L, 1021L);
-        Fft fft = shape.times(2 * Gpus.assumeOneThatRunsFfts().memory().mib() * Sizes.MIB / shape.inputBytes());
+        Fft fft = shape.times(2 * NeedsGpu.gpu().memory().mib() * Sizes.MIB / shape.inputBytes());
         // Asking for the whole card makes the engine shrink its chunks until cuFFT's work area fits as well.
         FftResult result = new GpuEngine(Long.MAX_VALUE).run(fft, done -> {});
 

@@ -1,0 +1,119 @@
+package dev.ridge.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ridge.api.DeviceInfo;
+import dev.ridge.api.Ending;
+import dev.ridge.api.Estimate;
+import dev.ridge.api.FftResult;
+import dev.ridge.api.Job;
+import dev.ridge.api.JobState;
+import dev.ridge.compute.cpu.CpuEngine;
+import dev.ridge.model.Prediction;
+import dev.ridge.testing.Cluster;
+import dev.ridge.testing.Program;
+import dev.ridge.workload.Fft;
+import dev.ridge.workload.JobSpec;
+import dev.ridge.workload.Precision;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The demo, and then FFT jobs on the CPU of the server that it leaves behind. */
+class FftIT {
+    private static final String ENDLESS =
+            "{'workload':{'type':'fft','dims':[64,64],'count':1000000000},'requires':{'gpus':0}";
+
+    @TempDir
+    static Path directory;
+
+    private static Cluster cluster;
+    private static Program.Ended demo;
+    private static Program server;
+
+    @BeforeAll
+    static void start() {
+        cluster = new Cluster(directory);
+        demo = cluster.ridge("demo", "--exit", "--port", "0");
+        server = cluster.server();
+        cluster.awaitAllReady();
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void theDemoRunsTheMainJobAndPrintsPredictedBesideActual() {
+        assertThat(demo.status()).as(demo.err()).isZero();
+        assertThat(demo.out())
+                .contains("measured", "from the calibration")
+                .containsPattern("PREDICTED +ACTUAL")
+                .containsPattern("succeeded +fft 256x256 fp64 c2c x\\d+ .* s +[\\d.]+ m?s +compute");
+        assertThat(demo.err()).doesNotContain("Exception", "ERROR");
+    }
+
+    @Test
+    void aJobGivesTheEnginesResultWithComputeTimeApart() {
+        FftResult expected = new CpuEngine()
+                .run(
+                        new Fft(List.of(45L, 31L), Precision.FP64, Fft.Kind.R2C, Fft.Direction.INVERSE, 9000, 7),
+                        done -> {});
+        JsonNode job = cluster.ridge(
+                        "submit fft --dims 45x31 --kind r2c --direction inverse --count 9000 --seed 7 --wait --json"
+                                .split(" "))
+                .json();
+
+        assertThat(job.at("/result/checksum").asDouble())
+                .isCloseTo(expected.checksum(), within(1e-11 * expected.norm()));
+        assertThat(job.at("/attempts/0/computeSeconds").asDouble())
+                .isPositive()
+                .isLessThan(job.at("/attempts/0/seconds").asDouble());
+    }
+
+    @Test
+    void aRunningFftReportsProgressAndEndsOnCancelOrAtItsLimit() {
+        long cancelled = cluster.submit(ENDLESS + "}");
+        long limited = cluster.submit(ENDLESS + ",'timeLimitSeconds':1}");
+        Program.eventually(() -> cluster.job(cancelled).progress() != null);
+
+        assertThat(cluster.client().cancel(cancelled).state()).isEqualTo(JobState.CANCELLED);
+        assertThat(cluster.ended(limited).reason()).contains("time limit");
+        assertThat(cluster.ended(cluster.submit(ENDLESS.replace("1000000000", "1") + "}"))
+                        .state())
+                .isEqualTo(JobState.SUCCEEDED);
+    }
+
+    @Test
+    void aRestartKeepsEveryJobDeviceAndMeasurementAndRunsAnInterruptedFftAgain() {
+        JobSpec probe = JobSpec.of(
+                null, Fft.of(Precision.FP64, Fft.Kind.C2C, 256L, 256L).times(5000));
+        List<Job> jobs = cluster.client().jobs(null, 100, null).items();
+        List<DeviceInfo> devices = cluster.client().devices().items();
+        Estimate estimate = cluster.client().estimate(probe);
+        assertThat(estimate.items().get(0).basis()).isEqualTo(Prediction.Basis.RUNS);
+        long interrupted = cluster.submit(ENDLESS + "}");
+        Program.eventually(() -> cluster.job(interrupted).progress() != null);
+        List<Long> processes =
+                server.handle().descendants().map(ProcessHandle::pid).toList();
+
+        assertThat(server.stop().status()).isZero();
+        Program.eventually(() -> processes.stream().noneMatch(Program::running));
+        server = cluster.server();
+
+        Program.eventually(() -> cluster.job(interrupted).attempts().size() == 2);
+        assertThat(cluster.client().cancel(interrupted).attempts())
+                .extracting(Job.Attempt::ending)
+                .containsExactly(Ending.LOST, Ending.CANCELLED);
+        assertThat(cluster.awaitAllReady()).isEqualTo(devices);
+        assertThat(cluster.client().jobs(null, 100, Long.toString(interrupted)).items())
+                .isEqualTo(jobs);
+        assertThat(cluster.client().estimate(probe)).isEqualTo(estimate);
+    }
+}
