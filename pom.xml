@@ -20,6 +20,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
     <jcuda.version>12.6.0</jcuda.version>
+    <!-- For the tests, whose class path has JBoss's logging on it. -->
+    <argLine>-Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
     <surefire.version>3.5.4</surefire.version>
   </properties>
 
@@ -351,11 +353,6 @@
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>${surefire.version}</version>
-            <configuration>
-              <systemPropertyVariables>
-                <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
-              </systemPropertyVariables>
-            </configuration>
             <executions>
               <execution>
                 <goals>

@@ -86,7 +86,12 @@ public final class Ridge {
             ridge.usage(System.err);
             System.exit(BAD_INPUT);
         }
-        int status = ridge.execute(args);
+        int status;
+        try {
+            status = ridge.execute(args);
+        } catch (LinkageError | VirtualMachineError e) {
+            status = failed(new Failure("Java failed: " + e, e));
+        }
         System.out.flush();
         System.exit(status);
     }

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Compares names of cards word by word, whatever their case, spacing and brand: "rtx4090" is in "NVIDIA GeForce RTX
@@ -36,7 +37,9 @@ public final class ModelNames {
         names.stream()
                 .flatMap(name -> phrases(name).stream())
                 .forEach(phrase -> spellings.putIfAbsent(squeeze(phrase), phrase));
-        String target = squeeze(typed);
+        String target = squeeze(words(typed).stream()
+                .filter(word -> Spelling.nearest(word, BRANDS).isEmpty())
+                .collect(Collectors.joining()));
         // A letter O or l where the name has a digit is the likeliest slip of all, so it counts for nothing.
         return spellings.keySet().stream()
                 .filter(spelling -> lookalike(spelling).equals(lookalike(target)))

@@ -3,7 +3,7 @@ package dev.ridge.host;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** The process's variables. An empty one counts as unset. */
+/** The process's variables, user and machine. An empty variable counts as unset. */
 public final class Environment {
     private Environment() {}
 
@@ -13,6 +13,14 @@ public final class Environment {
 
     public static Path home() {
         return Path.of(get("HOME").orElseGet(() -> System.getProperty("user.home")));
+    }
+
+    /** Whether the effective user is root. */
+    public static boolean root() {
+        return PrivateFiles.read(Path.of("/proc/self/status"))
+                .orElse("")
+                .lines()
+                .anyMatch(line -> line.matches("Uid:\\s+\\d+\\s+0\\s.*"));
     }
 
     /** The machine's name without its domain. Asking the network for it can take seconds. */

@@ -13,8 +13,8 @@ grace_tenths=50
 # The job's processes: those in its session, and those that left it but still carry its variable.
 members() {
   {
-    if [ -s session ] && read -r session <session; then
-      grep -lsE "\) [^ZX] [0-9]+ [0-9]+ $session " /proc/[0-9]*/stat
+    if [ -s session ] && read -r leader <session; then
+      grep -lsE "\) [^ZX] [0-9]+ [0-9]+ $leader " /proc/[0-9]*/stat
     fi
     grep -lszxF "RIDGE_ATTEMPT=$marker" /proc/[0-9]*/environ
   } | cut -d/ -f3 | sort -u

@@ -3,9 +3,9 @@ package dev.ridge.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.sun.security.auth.module.UnixSystem;
 import dev.ridge.api.JobState;
 import dev.ridge.host.DataDirectory;
+import dev.ridge.host.Environment;
 import dev.ridge.server.database.EmbeddedPostgres;
 import dev.ridge.testing.Cluster;
 import dev.ridge.testing.Program;
@@ -110,7 +110,7 @@ class StartUpIT {
 
     @Test
     void anOrdinaryUserRunsItAllAndAgainAfterAKill() throws Exception {
-        assumeTrue(new UnixSystem().getUid() == 0, "every other test already runs as an ordinary user");
+        assumeTrue(Environment.root(), "every other test already runs as an ordinary user");
         String prepare = "cp -r \"$0\" app && chown -R 65534:65534 .";
         assertThat(new ProcessBuilder("sh", "-c", prepare, Program.APP.toString())
                         .directory(directory.toFile())

@@ -11,12 +11,17 @@ import org.jspecify.annotations.Nullable;
 final class Cuda {
     private Cuda() {}
 
-    /** The device cannot hold what was asked for. Less may still fit. */
-    static final class OutOfMemory extends Failure {
+    /** More was asked for than the device or the library can take. Less may still do. */
+    static final class TooMuch extends Failure {
         private static final long serialVersionUID = 1L;
 
-        OutOfMemory() {
-            super("The GPU has too little free memory for this job: see with nvidia-smi what else is using it.");
+        TooMuch(String message) {
+            super(message);
+        }
+
+        static TooMuch memory() {
+            return new TooMuch(
+                    "The GPU has too little free memory for this job: see with nvidia-smi what else is using it.");
         }
     }
 
@@ -63,7 +68,7 @@ final class Cuda {
 
     static void check(int status) {
         if (status == CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
-            throw new OutOfMemory();
+            throw TooMuch.memory();
         }
         if (status != CUresult.CUDA_SUCCESS) {
             throw new Failure("The GPU reported " + CUresult.stringFor(status) + ".");

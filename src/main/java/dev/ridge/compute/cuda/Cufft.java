@@ -21,6 +21,7 @@ final class Cufft {
 
     private static final ComputeCapability OLDEST_FOR_CUDA_13 = new ComputeCapability(7, 5);
     private static final int ALLOC_FAILED = 2;
+    private static final int INVALID_SIZE = 8;
 
     /** Device pointers are passed as 64-bit integers. */
     public interface Api extends Library {
@@ -114,14 +115,18 @@ final class Cufft {
 
     static void check(int status) {
         if (status == ALLOC_FAILED) {
-            throw new Cuda.OutOfMemory();
+            throw Cuda.TooMuch.memory();
+        }
+        if (status == INVALID_SIZE) {
+            // It counts the whole batch against its limits for lengths with large prime factors.
+            throw new Cuda.TooMuch("cuFFT cannot transform this size: choose lengths with smaller prime factors.");
         }
         if (status != 0) {
             throw new Failure("cuFFT failed with "
                     + switch (status) {
                         case 5 -> "an internal error";
                         case 6 -> "an error on the GPU";
-                        case 8 -> "a size that it cannot transform";
+
                         case 16 -> "a transform that it does not support";
                         default -> "an error";
                     }

@@ -22,7 +22,7 @@ final class GpuChunk implements AutoCloseable {
         while (true) {
             try {
                 return new GpuChunk(cufft, fft, items);
-            } catch (Cuda.OutOfMemory e) {
+            } catch (Cuda.TooMuch e) {
                 if (items == 1) {
                     throw e;
                 }

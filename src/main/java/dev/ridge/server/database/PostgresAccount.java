@@ -1,6 +1,6 @@
 package dev.ridge.server.database;
 
-import com.sun.security.auth.module.UnixSystem;
+import dev.ridge.host.Environment;
 import dev.ridge.host.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
@@ -36,12 +36,8 @@ final class PostgresAccount {
         this.switchUser = switchUser;
     }
 
-    static boolean root() {
-        return new UnixSystem().getUid() == 0;
-    }
-
     static PostgresAccount owning(Path home) throws IOException {
-        if (!root()) {
+        if (!Environment.root()) {
             return new PostgresAccount(home, List.of());
         }
         if (Files.getAttribute(home, "unix:uid").equals(0)) {

@@ -1,0 +1,52 @@
+package dev.ridge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Checks of the sources that are not Java. One whose tool is missing skips, except in CI. */
+class SourcesTest {
+    private static final String SCRIPTS =
+            "ridge .ci/run kernels/build bench/kit bench/run src/main/bin/ridge src/main/resources/dev/ridge/agent/supervise.sh";
+
+    private record Result(int status, String output) {}
+
+    private static Result shell(String script) throws Exception {
+        Process process =
+                new ProcessBuilder("sh", "-c", script).redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        return new Result(process.waitFor(), output);
+    }
+
+    private static void check(String probe, String script) throws Exception {
+        Result tool = shell(probe);
+        if (tool.status() != 0 && System.getenv("CI") == null) {
+            Assumptions.abort("`" + probe + "` fails: " + tool.output());
+        }
+        assertThat(shell(script)).isEqualTo(new Result(0, ""));
+    }
+
+    @Test
+    void scriptsPassTheLinter() throws Exception {
+        check("command -v shellcheck", "shellcheck " + SCRIPTS);
+    }
+
+    @Test
+    void scriptsAreFormatted() throws Exception {
+        check("command -v shfmt", "shfmt -i 2 -d " + SCRIPTS);
+    }
+
+    @Test
+    void cudaSourcesAreFormatted() throws Exception {
+        check("command -v clang-format-14", "clang-format-14 --dry-run -Werror kernels/*.cu bench/*.cu");
+    }
+
+    @Test
+    void theCommittedPtxIsWhatItsSourcesCompileTo(@TempDir Path rebuilt) throws Exception {
+        check("kernels/build --which", "kernels/build '" + rebuilt + "' && diff -rq kernels/ptx '" + rebuilt + "'");
+    }
+}

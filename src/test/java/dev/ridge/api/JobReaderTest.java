@@ -1,0 +1,134 @@
+package dev.ridge.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ridge.formats.BadInput;
+import dev.ridge.workload.Command;
+import dev.ridge.workload.Fft;
+import dev.ridge.workload.JobSpec;
+import dev.ridge.workload.Precision;
+import dev.ridge.workload.Requirements;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class JobReaderTest {
+    private static JobSpec read(String json) {
+        return JobReader.fromJson(json.replace('\'', '"').getBytes(UTF_8));
+    }
+
+    @Test
+    void defaultsAreFilledInAndAStoredJobReadsBackTheSame() {
+        JobSpec fft = read("{'workload':{'type':'fft','dims':[256,256.0],'kind':'C2R','count':1e6}}");
+        JobSpec command = read("{'workload':{'type':'command','argv':['x'],'units':0.5},'requires':{'ecc':true}}");
+
+        assertThat(fft.workload())
+                .isEqualTo(new Fft(
+                        List.of(256L, 256L), Precision.FP64, Fft.Kind.C2R, Fft.Direction.INVERSE, 1_000_000, 0));
+        assertThat(fft.rerunnable()).isTrue();
+        assertThat(command.rerunnable()).isFalse();
+        assertThat(List.of(fft, command))
+                .allSatisfy(spec -> assertThat(read(Json.write(spec))).isEqualTo(spec));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'type':'fft'                                    | workload.dims: is required
+            'type':'fft','dimz':[8]                         | workload.dimz: unknown field; did you mean 'dims'?
+            'type':'fft','dims':8                           | workload.dims: must be a list, not 8
+            'type':'fft','dims':[]                          | workload.dims: must hold 1 to 3 lengths
+            'type':'fft','dims':[8,-1]                      | workload.dims[1]: must be at least 1, not -1
+            'type':'fft','dims':[8,null]                    | workload.dims[1]: is required
+            'type':'fft','dims':[8.5]                       | workload.dims[0]: must be a whole number
+            'type':'fft','dims':['8']                       | workload.dims[0]: must be a number
+            'type':'fft','dims':[4294967296,4294967296]     | workload.dims: overflows
+            'type':'fft','dims':[8],'count':0               | workload.count: must be at least 1
+            'type':'fft','dims':[8],'count':9223372036854775807 | workload.count: must be at most
+            'type':'fft','dims':[8],'count':1e999999999     | workload.count: overflows
+            'type':'fft','dims':[8],'precision':'fp16'      | workload.precision: must be one of fp32, fp64
+            'type':'fft','dims':[8],'dims':[9]              | near workload.dims: Duplicate field
+            'type':'fft','dims':[8,]                        | malformed JSON at line 1
+            'type':'ftt'                                    | workload.type: must be one of fft
+            'type':'command','argv':[]                      | workload.argv: must start with the program
+            'type':'command','argv':['a',1]                 | workload.argv[1]: must be text
+            'type':'command','argv':['a\\u0000']            | workload.argv[0]: must be valid Unicode with no NUL
+            'type':'command','argv':['a'],'env':{'A=B':''}  | workload.env: 'A=B' cannot be
+            'type':'command','argv':['a'],'workdir':'here'  | workload.workdir: must be an absolute path
+            'type':'command','argv':['a'],'units':0         | workload.units: must be a positive number
+            'type':'command','argv':['a'],'units':1e999     | workload.units: must be a positive number
+            """)
+    void aFaultyWorkloadIsNamedByItsPath(String fields, String message) {
+        assertThatThrownBy(() -> read("{'workload':{" + fields + "}}"))
+                .isInstanceOf(BadInput.class)
+                .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'timeLimitSeconds':0                        | timeLimitSeconds: must be at least 1
+            'requires':{'gpus':-1}                      | requires.gpus: must be at least 0
+            'requires':{'minMemoryMib':1e12}            | requires.minMemoryMib: must be at most
+            'requires':{'minComputeCapability':'new'}   | requires.minComputeCapability: must look like 7.0
+            'requires':{'ecc':'yes'}                    | requires.ecc: must be true or false
+            'requires':{'gpus':2}                       | requires.gpus: this version of Ridge does not support
+            'held':true                                 | held: this version of Ridge does not support
+            'name':'a'} {'name':'b'                     | more text follows the job
+            """)
+    void aFaultyJobIsNamedByItsPath(String fields, String message) {
+        assertThatThrownBy(() -> read("{'workload':{'type':'fft','dims':[8]}," + fields + "}"))
+                .isInstanceOf(BadInput.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void aFieldThatAsksForNothingIsAccepted() {
+        String workload = "{'workload':{'type':'fft','dims':[8]}";
+
+        assertThat(read(workload
+                        + ",'retries':0,'held':false,'after':[],'deadline':null,'requires':{'labels':[],'maxGpus':1}}"))
+                .isEqualTo(read(workload + "}"));
+    }
+
+    @Test
+    void yamlScalarsTakeTheTypeOfTheirField() {
+        JobSpec spec = JobReader.fromYaml("""
+                workload: {type: command, argv: [run, 010, 3.10, off], env: {N: 1e3}, units: 50_000}
+                requires: {minComputeCapability: 7.0, ecc: yes}
+                """);
+
+        assertThat(spec.workload())
+                .isEqualTo(new Command(List.of("run", "010", "3.10", "off"), Map.of("N", "1e3"), null, null, 50_000.0));
+        assertThat(spec.requires()).isEqualTo(new Requirements(null, null, "7.0", true, null, List.of()));
+        assertThatThrownBy(() -> JobReader.fromYaml("name: a\nname: b"))
+                .hasMessage("malformed YAML at line 2: name is given twice");
+        assertThatThrownBy(() -> JobReader.fromYaml("a: &a [*a]")).hasMessageContaining("nested too deeply");
+    }
+
+    @Test
+    void noDamageToAJobEscapesAsAnythingButBadInput() {
+        String job = Json.write(
+                read(
+                        "{'name':'n','workload':{'type':'fft','dims':[16,9],'count':3},'requires':{'models':['T4'],'ecc':true}}"));
+        List<String> debris = List.of("", "null", "-", "1e99", "[", "{}", "\"", ",", "[]", "0", "\\u");
+        Random random = new Random(1);
+        int refused = 0;
+        for (int i = 0; i < 3000; i++) {
+            int at = random.nextInt(job.length());
+            String damaged = job.substring(0, at)
+                    + debris.get(random.nextInt(debris.size()))
+                    + job.substring(Math.min(job.length(), at + random.nextInt(8)));
+            try {
+                read(damaged);
+            } catch (BadInput e) {
+                assertThat(e.getMessage()).as(damaged).doesNotContain("dev.ridge", "java.", "jackson");
+                refused++;
+            }
+        }
+        assertThat(refused).isGreaterThan(2000);
+    }
+}

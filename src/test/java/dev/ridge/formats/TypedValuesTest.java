@@ -1,0 +1,65 @@
+package dev.ridge.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TypedValuesTest {
+    @ParameterizedTest
+    @CsvSource({"90,90", "90s,90", "1h30m,5400", "1h 30min,5400", "2d,172800", "01:30:00,5400", "2-12:00:00,216000"})
+    void durations(String text, long seconds) {
+        assertThat(Durations.parse(text)).hasSeconds(seconds);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "soon", "-5", "1h30", "1:30", "1.5h", "00:61:00"})
+    void unclearDurationsAreRefused(String text) {
+        assertThatThrownBy(() -> Durations.parse(text))
+                .isInstanceOf(BadInput.class)
+                .hasMessageContaining("'" + text + "'");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0,0 s",
+        "0.00143,1.43 ms",
+        "0.9999,1 s",
+        "12.34,12.3 s",
+        "125,2 min 5 s",
+        "7260,2 h 1 min",
+        "270000,3 d 3 h"
+    })
+    void durationsForPeople(double seconds, String text) {
+        assertThat(Durations.format(seconds)).isEqualTo(text);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "16384",
+                "16,384",
+                "16.384",
+                "16 384",
+                "16384.0",
+                "16384 MiB",
+                "16384MB",
+                "16G",
+                "16 GiB",
+                "16,0 GB"
+            })
+    void sizes(String text) {
+        assertThat(Sizes.parseMib(text)).isEqualTo(16_384);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "-1", "lots", "1.5", "16.000", "1e30", "9999T"})
+    void unclearSizesAreRefused(String text) {
+        assertThatThrownBy(() -> Sizes.parseMib(text))
+                .isInstanceOf(BadInput.class)
+                .hasMessageContaining("'" + text + "'");
+    }
+}
