@@ -1,4 +1,4 @@
-// Generates a job's input and folds its output into a checksum. Signal.java is the CPU's twin of this file, and
+// Generates a job's input and folds its output into a checksum. CpuSignal.java is the CPU's twin of this file, and
 // docs/workloads.md defines both. `first` is the position of the chunk's first element in the whole job.
 
 typedef unsigned long long u64;
@@ -26,47 +26,54 @@ __device__ float weight(unsigned word) {
     return s + copysignf(1.0f, s);
 }
 
-template <typename T> __device__ void store(T *to, u64 h, float) { *to = sample(h >> 32); }
+template <typename T> __device__ void store(T *to, u64 h) { *to = sample(h >> 32); }
 
-template <typename T> __device__ void store(Complex<T> *to, u64 h, float im_sign) {
-    *to = Complex<T>{sample(h >> 32), im_sign * sample(h)};
-}
+template <typename T> __device__ void store(Complex<T> *to, u64 h) { *to = Complex<T>{sample(h >> 32), sample(h)}; }
 
-template <typename E> __device__ void generate(E *data, long long count, u64 key, long long first, float im_sign) {
+__device__ void store(unsigned char *to, u64 h) { *to = h >> 56; }
+
+__device__ void store(unsigned short *to, u64 h) { *to = h >> 48; }
+
+template <typename E> __device__ void generate(E *data, long long count, u64 key, long long first) {
     long long start = (long long)blockIdx.x * BLOCK * UNROLL + threadIdx.x;
 #pragma unroll
     for (int k = 0; k < UNROLL; k++) {
         long long i = start + k * BLOCK;
         if (i < count) {
-            store(data + i, bits(key, first + i), im_sign);
+            store(data + i, bits(key, first + i));
         }
+    }
+}
+
+// Multiplies the scalars at even places by one factor, and those at odd places by another.
+template <typename T> __device__ void scale(T *data, long long count, T even, T odd) {
+    for (long long i = (long long)blockIdx.x * BLOCK + threadIdx.x; i < count; i += gridDim.x * BLOCK) {
+        data[i] *= i % 2 == 0 ? even : odd;
     }
 }
 
 // A half spectrum belongs to a real signal only if its first column, and its last where the length is even, mirror
-// themselves. Of each mirrored pair the earlier element stays.
+// themselves. cuFFT leaves any other undefined. Averaging each mirrored pair gives what NumPy gives.
 template <typename T>
 __device__ void mirror(Complex<T> *data, long long items, long long planes, long long rows, long long length) {
     long long t = (long long)blockIdx.x * BLOCK + threadIdx.x;
     long long lines = planes * rows;
-    if (t >= items * lines) {
-        return;
-    }
     long long columns = length / 2 + 1, line = t % lines;
     long long twin = (planes - line / rows) % planes * rows + (rows - line % rows) % rows;
+    if (t >= items * lines || twin > line) {
+        return;
+    }
     Complex<T> *item = data + t / lines * lines * columns;
     for (long long column = 0; column < columns; column += (length + 1) / 2) {
-        Complex<T> *here = item + line * columns + column;
-        if (twin == line) {
-            here->im = 0;
-        } else if (twin < line) {
-            Complex<T> other = item[twin * columns + column];
-            *here = Complex<T>{other.re, -other.im};
-        }
+        Complex<T> &here = item[line * columns + column], &there = item[twin * columns + column];
+        const Complex<T> mean = {(here.re + there.re) / 2, (here.im - there.im) / 2};
+        here = mean;
+        there = {mean.re, -mean.im};
     }
 }
 
-template <typename T> __device__ void fold(T x, u64 h, float, T &sum, T &squares) {
+template <typename T, typename E> __device__ void fold(E element, u64 h, float, T &sum, T &squares) {
+    const T x = element;
     sum += weight(h >> 32) * x;
     squares += x * x;
 }
@@ -110,22 +117,30 @@ __device__ void checksum(const E *data, long long count, u64 key, long long firs
     }
 }
 
-#define ELEMENT_KERNELS(NAME, T, E)                                                                                    \
-    extern "C" __global__ void generate_##NAME(E *data, long long count, u64 key, long long first, float im_sign) {    \
-        generate(data, count, key, first, im_sign);                                                                    \
+#define ELEMENT_KERNELS(DTYPE, T, E)                                                                                   \
+    extern "C" __global__ void generate_##DTYPE(E *data, long long count, u64 key, long long first) {                  \
+        generate(data, count, key, first);                                                                             \
     }                                                                                                                  \
-    extern "C" __global__ void checksum_##NAME(const E *data, long long count, u64 key, long long first,               \
-                                               float im_sign, double2 *totals) {                                       \
+    extern "C" __global__ void checksum_##DTYPE(const E *data, long long count, u64 key, long long first,              \
+                                                float im_sign, double2 *totals) {                                      \
         checksum<T>(data, count, key, first, im_sign, totals);                                                         \
     }
 
-#define KERNELS(PRECISION, T)                                                                                          \
-    ELEMENT_KERNELS(real_##PRECISION, T, T)                                                                            \
-    ELEMENT_KERNELS(complex_##PRECISION, T, Complex<T>)                                                                \
+ELEMENT_KERNELS(uint8, float, unsigned char)
+ELEMENT_KERNELS(uint16, float, unsigned short)
+ELEMENT_KERNELS(float32, float, float)
+ELEMENT_KERNELS(float64, double, double)
+ELEMENT_KERNELS(complex64, float, Complex<float>)
+ELEMENT_KERNELS(complex128, double, Complex<double>)
+
+#define FFT_KERNELS(PRECISION, T)                                                                                      \
+    extern "C" __global__ void scale_##PRECISION(T *data, long long count, double even, double odd) {                  \
+        scale<T>(data, count, even, odd);                                                                              \
+    }                                                                                                                  \
     extern "C" __global__ void mirror_##PRECISION(Complex<T> *data, long long items, long long planes, long long rows, \
                                                   long long length) {                                                  \
         mirror(data, items, planes, rows, length);                                                                     \
     }
 
-KERNELS(fp32, float)
-KERNELS(fp64, double)
+FFT_KERNELS(fp32, float)
+FFT_KERNELS(fp64, double)
