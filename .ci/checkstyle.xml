@@ -25,7 +25,9 @@
       <property name="max" value="2"/>
     </module>
     <module name="OneTopLevelClass"/>
-    <module name="ParameterNumber"/>
+    <module name="ParameterNumber">
+      <property name="ignoreAnnotatedBy" value="JsonCreator"/>
+    </module>
     <module name="RedundantImport"/>
     <module name="SimplifyBooleanExpression"/>
     <module name="SimplifyBooleanReturn"/>

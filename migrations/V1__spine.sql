@@ -42,16 +42,23 @@ create table jobs (
     state           text not null,
     reason          text,
     submitted_at    timestamptz not null,
+    output_id       text,
+    splitting       jsonb,
     unique (owner, idempotency_key)
 );
 
 create index jobs_by_state on jobs (state, id);
 
+-- A part of a split job has a run of its items, and a whole job has none.
 create table tasks (
-    id      bigint generated always as identity primary key,
-    job_id  bigint not null references jobs,
-    ordinal integer not null,
-    state   text not null,
+    id         bigint generated always as identity primary key,
+    job_id     bigint not null references jobs,
+    ordinal    integer not null,
+    first_item bigint,
+    items      bigint,
+    failed_on  varchar[] not null,
+    state      text not null,
+    reason     text,
     unique (job_id, ordinal)
 );
 
@@ -101,3 +108,12 @@ create table measurements (
 );
 
 create index measurements_by_series on measurements (series, id);
+
+-- The bytes are in the data directory, under the id.
+create table files (
+    id         text primary key,
+    owner      text not null references users,
+    name       text not null,
+    bytes      bigint not null,
+    created_at timestamptz not null default now()
+);

@@ -65,7 +65,7 @@ public final class Agent {
                     report();
                 }
                 if (news) {
-                    Log.info("Node " + node.report().name() + " serves " + serverUrl + " with "
+                    Log.info("Node " + node.report().name() + " has joined " + serverUrl + " with "
                             + Words.count(node.report().devices().size(), "device"));
                     trouble = "";
                 }
@@ -107,7 +107,7 @@ public final class Agent {
         reportOwed = false;
         if (!joined) {
             joined = true;
-            node.prepare(receipt.uncalibrated(), this::reportIfPossible);
+            node.prepare(receipt.calibrated(), this::reportIfPossible);
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.ridge.agent;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.api.Ending;
+import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
 import dev.ridge.client.AgentClient;
 import dev.ridge.formats.Failure;
@@ -9,6 +13,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.time.Duration;
+import java.util.Optional;
 
 /** Carries one attempt's log, progress and outcome to the server, for however long that takes. */
 final class Courier {
@@ -36,7 +41,7 @@ final class Courier {
             try {
                 sendLog();
                 if (outcome != null) {
-                    server.end(id, outcome);
+                    settle(outcome);
                     return;
                 }
                 sendProgress();
@@ -45,6 +50,22 @@ final class Courier {
 
                 Threads.sleep(RETRY);
             }
+        }
+    }
+
+    private void settle(Outcome outcome) {
+        Optional<SharedOutput> output = SharedOutput.of(attempt.assignment());
+        Orders.Settlement settlement = server.end(id, outcome, false);
+        if (settlement.publish()) {
+            try {
+                output.orElseThrow().publish();
+            } catch (IOException | Failure e) {
+                attempt.end(attempt.bare(Ending.FAILED, Failure.describe(e)));
+            }
+            settlement = server.end(id, requireNonNull(attempt.outcome()), true);
+        }
+        if (settlement.jobEnded()) {
+            output.ifPresent(SharedOutput::discard);
         }
     }
 

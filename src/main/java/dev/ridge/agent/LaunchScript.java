@@ -58,6 +58,9 @@ final class LaunchScript {
                         : "cd " + quote(workdir) + " 2>/dev/null || { printf %s "
                                 + quote("its workdir " + workdir + " does not exist on this node, or cannot be entered")
                                 + " >problem; exit 1; }");
+        String program = command.argv().get(0);
+        lines.add("command -v -- " + quote(program) + " >/dev/null || [ -e " + quote(program)
+                + " ] || { printf '%s: not found\\n' " + quote(program) + " >&2; exit 127; }");
         lines.add("exec " + words.stream().map(LaunchScript::quote).collect(Collectors.joining(" ")));
         return String.join("\n", lines) + "\n";
     }

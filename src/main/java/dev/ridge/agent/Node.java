@@ -7,13 +7,14 @@ import dev.ridge.client.AgentClient;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.host.Log;
 import dev.ridge.host.Threads;
+import dev.ridge.model.Tuning;
 import dev.ridge.workload.Command;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -35,7 +36,7 @@ final class Node {
     }
 
     void add(Hardware device, Path scratch) {
-        slots.put(device.id(), new Slot(device, id, scratch));
+        slots.put(device.id(), new Slot(device, id, scratch, server));
     }
 
     /** Takes up what an earlier agent left. Commands run on without it, but a built-in job ends with its agent. */
@@ -45,7 +46,7 @@ final class Node {
             if (attempt.outcome() == null && attempt.assignment().workload() instanceof Command) {
                 Log.info("Found job " + attempt.assignment().job() + " again");
                 // The command may well run on, although its device has been taken off the list.
-                (slot != null ? slot : new Slot(unlisted(attempt), id, attemptsDirectory)).adopt(attempt);
+                (slot != null ? slot : new Slot(unlisted(attempt), id, attemptsDirectory, server)).adopt(attempt);
             } else if (attempt.outcome() == null) {
                 attempt.end(attempt.bare(Ending.LOST, "its agent was restarted"));
             }
@@ -69,12 +70,13 @@ final class Node {
     }
 
     /** Starts every worker. They calibrate one after another, as measurements that share a host disturb each other. */
-    void prepare(Set<String> uncalibrated, Runnable afterEach) {
+    void prepare(Map<String, List<Tuning>> calibrated, Runnable afterEach) {
         CompletableFuture<Void> turn = CompletableFuture.completedFuture(null);
         for (Slot slot : slots.values()) {
+            String deviceId = slot.report().hardware().id();
+            slot.useTunings(calibrated.getOrDefault(deviceId, List.of()));
             if (!slot.report().ready()) {
-                turn = slot.prepare(
-                        uncalibrated.contains(slot.report().hardware().id()), turn, afterEach);
+                turn = slot.prepare(!calibrated.containsKey(deviceId), turn, afterEach);
             }
         }
     }

@@ -1,29 +1,27 @@
 package dev.ridge.agent;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.ridge.api.Ending;
-import dev.ridge.api.FftResult;
 import dev.ridge.api.FromWorker;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Outcome;
 import dev.ridge.api.ToWorker;
+import dev.ridge.client.AgentClient;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.fleet.Peaks;
 import dev.ridge.formats.Durations;
 import dev.ridge.formats.Failure;
 import dev.ridge.formats.Numbers;
-import dev.ridge.formats.Words;
 import dev.ridge.host.Log;
 import dev.ridge.host.Threads;
 import dev.ridge.model.Calibration;
+import dev.ridge.model.Tuning;
+import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
-import dev.ridge.workload.Fft;
 import dev.ridge.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -39,8 +37,10 @@ final class Slot {
     private final Hardware device;
     private final String nodeId;
     private final Path scratch;
+    private final AgentClient server;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Threads.named("slot"));
     private volatile NodeReport.DeviceReport report;
+    private volatile List<Tuning> tunings = List.of();
     private @Nullable WorkerProcess worker;
     private Future<?> warming = CompletableFuture.completedFuture(null);
 
@@ -49,11 +49,16 @@ final class Slot {
         Outcome outcome() throws IOException;
     }
 
-    Slot(Hardware device, String nodeId, Path scratch) {
+    Slot(Hardware device, String nodeId, Path scratch, AgentClient server) {
+        this.server = server;
         this.device = device;
         this.nodeId = nodeId;
         this.scratch = scratch;
         report = new NodeReport.DeviceReport(device, !device.runsKernels(), null, null);
+    }
+
+    void useTunings(List<Tuning> stored) {
+        tunings = stored;
     }
 
     NodeReport.DeviceReport report() {
@@ -84,6 +89,7 @@ final class Slot {
         warm.ask(new ToWorker.Calibrate(
                 device.fftObstacle().isEmpty(), device.setup().driver()));
         Calibration calibration = warm.expect(FromWorker.Calibrated.class).calibration();
+        tunings = calibration.tunings();
         Peaks peaks = calibration.peaks();
         Log.info("Calibrated " + device.model() + " in " + Durations.format(calibration.seconds()) + ": "
                 + Numbers.brief(peaks.copyGbs()) + " GB/s, " + Numbers.brief(peaks.fp32Gflops()) + " GFLOP/s in FP32, "
@@ -97,7 +103,7 @@ final class Slot {
                 return attempt.bare(Ending.CANCELLED, null);
             }
             Workload workload = attempt.assignment().workload();
-            return workload instanceof Command command ? run(attempt, command) : run(attempt, (Fft) workload);
+            return workload instanceof Command command ? run(attempt, command) : run(attempt, (BuiltIn) workload);
         });
     }
 
@@ -129,31 +135,13 @@ final class Slot {
         return new Supervisor(attempt, nodeId).run(command, device);
     }
 
-    private Outcome run(HeldAttempt attempt, Fft fft) {
-        Instant start = Instant.now();
+    private Outcome run(HeldAttempt attempt, BuiltIn workload) throws IOException {
         boolean cold = worker == null || !worker.alive();
-        long limit = requireNonNullElse(attempt.assignment().timeLimitSeconds(), Long.MAX_VALUE);
-        attempt.note(fft.summary() + " on " + device.model());
-        WorkerProcess running = started();
-        running.ask(new ToWorker.Run(fft));
-        while (!attempt.stopping() && Duration.between(start, Instant.now()).toSeconds() < limit) {
-            FromWorker message = running.glance().orElse(null);
-            if (message instanceof FromWorker.Advanced advanced) {
-                attempt.advance(advanced.fraction());
-            } else if (message instanceof FromWorker.Done done) {
-                Instant end = Instant.now();
-                FftResult result = done.result();
-                attempt.note("checksum " + result.checksum() + ", norm " + result.norm() + ", "
-                        + Words.count(result.chunks(), "chunk") + ", compute "
-                        + Durations.format(result.timing().computeSeconds()));
-                return new Outcome(
-                        Ending.SUCCEEDED, end, Math.max(0, Durations.seconds(start, end)), null, null, result, cold);
-            }
+        Outcome outcome = new BuiltInRun(attempt, workload, server).on(started(), cold, device, tunings);
+        if (outcome.ending() != Ending.SUCCEEDED) {
+            dismiss();
         }
-        dismiss();
-        return attempt.stopping()
-                ? attempt.bare(Ending.CANCELLED, null)
-                : attempt.bare(Ending.TIMED_OUT, attempt.overLimit());
+        return outcome;
     }
 
     private WorkerProcess started() {

@@ -28,11 +28,15 @@ final class WorkerProcess implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private static final Duration GLANCE = Duration.ofMillis(50);
-    private static final List<String> FOR_GPU = List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+    private static final List<String> FOR_GPU = List.of("-Xms32m", "-Xmn16m", "-XX:+UseSerialGC");
 
     /** Placement counts on half of the host's memory. The periodic collection gives it back after a large job. */
-    private static final List<String> FOR_CPU =
-            List.of("-XX:MaxRAMPercentage=60", "-Xms64m", "-XX:+UseG1GC", "-XX:G1PeriodicGCInterval=30000");
+    private static final List<String> FOR_CPU = List.of(
+            "-XX:MaxRAMPercentage=60",
+            "-Xms64m",
+            "-XX:MaxNewSize=128m",
+            "-XX:+UseG1GC",
+            "-XX:G1PeriodicGCInterval=30000");
 
     private final Process process;
     private final BlockingQueue<FromWorker> messages = new LinkedBlockingQueue<>();
@@ -62,7 +66,8 @@ final class WorkerProcess implements AutoCloseable {
 
     /** JCuda unpacks its library under a fixed name, which in a shared directory anyone could have taken. */
     private static ProcessBuilder command(List<String> options, Path scratch, String role) {
-        Stream<String> directories = Stream.of("-Djava.io.tmpdir=" + scratch, "-Djna.tmpdir=" + scratch);
+        Stream<String> directories =
+                Stream.of("-Djava.io.tmpdir=" + scratch, "-Djna.tmpdir=" + scratch, "-Djava.awt.headless=true");
         ProcessBuilder builder =
                 Children.ridge(Stream.concat(options.stream(), directories).toList(), List.of("worker", role));
         builder.environment().put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");

@@ -116,11 +116,14 @@ enum Conformer {
             return NODES.booleanNode(node.asText().matches("(?i)true|yes|on"));
         }
         BigDecimal number = number(node, path);
-        return target == Double.class ? NODES.numberNode(number.doubleValue()) : NODES.numberNode(whole(number, path));
+        return target == Double.class || target == double.class
+                ? NODES.numberNode(number.doubleValue())
+                : NODES.numberNode(whole(number, path));
     }
 
     private BigDecimal number(JsonNode node, String path) {
-        if (this == FROM_TEXT && node.asText().matches("[-+]?\\d[\\d_]{0,99}(\\.\\d{0,99})?([eE][-+]?\\d{1,4})?")) {
+        if (this == FROM_TEXT
+                && node.asText().matches("[-+]?(\\d[\\d_]{0,99}(\\.\\d{0,99})?|\\.\\d{1,99})([eE][-+]?\\d{1,4})?")) {
             return new BigDecimal(node.asText().replace("_", ""));
         }
         expect(node.isNumber(), "a number", node, path);

@@ -30,7 +30,7 @@ public sealed interface FromWorker {
     record Calibrated(Calibration calibration) implements FromWorker {}
 
     /** The answer to {@link ToWorker.Run}. */
-    record Done(FftResult result) implements FromWorker {}
+    record Done(Computed result) implements FromWorker {}
 
     /** Its last word: after some CUDA errors only a new process recovers. */
     record Failed(String reason) implements FromWorker {}

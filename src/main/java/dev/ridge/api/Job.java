@@ -7,6 +7,7 @@ import dev.ridge.workload.Requirements;
 import dev.ridge.workload.Workload;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reason why it waits, or why it did not succeed
  * @param progress from 0 to 1, while a built-in workload runs
+ * @param tasks for a split job, how many of its parts are in each state
  */
 public record Job(
         long id,
@@ -25,11 +27,13 @@ public record Job(
         long priority,
         @Nullable Long timeLimitSeconds,
         boolean rerunnable,
+        boolean split,
         JobState state,
         @Nullable String reason,
         Instant submittedAt,
         @Nullable Double progress,
         @Nullable Result result,
+        @Nullable Map<JobState, Long> tasks,
         List<Attempt> attempts) {
 
     /** A header of a log's answer: "true" once the job has ended, so that nothing more will come. */
@@ -45,11 +49,13 @@ public record Job(
     /**
      * One run of the job.
      *
+     * @param items for a part of a split job, how many it has
      * @param ending null while it runs
      * @param predictedSeconds the wall time that was expected before the start
      */
     public record Attempt(
             long id,
+            @Nullable Long items,
             List<DeviceName> devices,
             double predictedSeconds,
             Prediction.Basis basis,
@@ -61,7 +67,12 @@ public record Job(
             @Nullable Double computeSeconds,
             @Nullable Integer exitCode) {}
 
-    /** What a job left: an exit code for a command, and the rest for an FFT. */
+    /**
+     * What a job left: an exit code for a command, and the rest for a built-in workload.
+     *
+     * @param checksum absent, like the norm, if the output holds an infinity or a NaN
+     * @param output a shared path, or the id of a file on the server
+     */
     public record Result(
             @Nullable Integer exitCode,
             @Nullable Double checksum,
@@ -69,24 +80,25 @@ public record Job(
             @Nullable Long chunks,
             @Nullable Double computeSeconds,
             @Nullable Double dataSeconds,
-            @Nullable Double setupSeconds) {
+            @Nullable Double setupSeconds,
+            @Nullable String output) {
 
-        public static @Nullable Result of(Outcome outcome) {
-            FftResult fft = outcome.fft();
-            if (fft == null) {
-                return outcome.exitCode() == null
-                        ? null
-                        : new Result(outcome.exitCode(), null, null, null, null, null, null);
-            }
-            Timing timing = fft.timing().within(outcome.seconds());
+        public static Result ofCommand(int exitCode) {
+            return new Result(exitCode, null, null, null, null, null, null, null);
+        }
+
+        public static Result of(Computed computed, @Nullable String output) {
+            Timing timing = computed.timing();
+            boolean finite = Double.isFinite(computed.checksum()) && Double.isFinite(computed.norm());
             return new Result(
                     null,
-                    fft.checksum(),
-                    fft.norm(),
-                    fft.chunks(),
+                    finite ? computed.checksum() : null,
+                    finite ? computed.norm() : null,
+                    computed.chunks(),
                     timing.computeSeconds(),
                     timing.dataSeconds(),
-                    timing.setupSeconds());
+                    timing.setupSeconds(),
+                    output);
         }
     }
 
@@ -100,11 +112,13 @@ public record Job(
                 priority,
                 timeLimitSeconds,
                 rerunnable,
+                split,
                 state,
                 newReason,
                 submittedAt,
                 newProgress,
                 result,
+                tasks,
                 attempts);
     }
 

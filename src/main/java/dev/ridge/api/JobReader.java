@@ -13,7 +13,9 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ridge.formats.BadInput;
+import dev.ridge.formats.DataFile;
 import dev.ridge.formats.Failure;
+import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.InvalidField;
 import dev.ridge.workload.JobSpec;
 import java.io.IOException;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Reads a job as a user wrote it. Every refusal names the field by its full path. */
@@ -34,7 +37,6 @@ public final class JobReader {
             Map.entry("retries", "0"),
             Map.entry("preemptible", "false"),
             Map.entry("held", "false"),
-            Map.entry("split", "false"),
             Map.entry("after", "[]"),
             Map.entry("array", "null"),
             Map.entry("requires.maxGpus", "1"),
@@ -42,7 +44,13 @@ public final class JobReader {
             Map.entry("requires.cpus", "0"),
             Map.entry("requires.hostMemoryMib", "0")));
 
-    private JobReader() {}
+    private final JsonNode tree;
+    private final Conformer conformer;
+
+    private JobReader(JsonNode tree, Conformer conformer) {
+        this.tree = tree;
+        this.conformer = conformer;
+    }
 
     /** A well-formed job that asks for something that Ridge does not do. */
     public static final class Unsupported extends BadInput {
@@ -53,12 +61,27 @@ public final class JobReader {
         }
     }
 
-    public static JobSpec fromJson(byte[] json) {
-        return bind(parse(json), Conformer.STRICT);
+    public static JobReader ofJson(byte[] json) {
+        return new JobReader(parse(json), Conformer.STRICT);
     }
 
-    public static JobSpec fromYaml(String yaml) {
-        return bind(YamlTree.parse(yaml), Conformer.FROM_TEXT);
+    public static JobReader ofYaml(String yaml) {
+        return new JobReader(YamlTree.parse(yaml), Conformer.FROM_TEXT);
+    }
+
+    /** A job of just this workload, whose scalars may be text as it was typed. */
+    public static JobReader ofWorkload(ObjectNode fields) {
+        return new JobReader(Json.MAPPER.createObjectNode().set("workload", fields), Conformer.FROM_TEXT);
+    }
+
+    /** The same job, now with fields in it that are text as it was typed. */
+    public JobReader withText() {
+        return new JobReader(tree, Conformer.FROM_TEXT);
+    }
+
+    /** The workload's fields, which may be changed before the job is read. */
+    public ObjectNode workload() {
+        return tree.path("workload") instanceof ObjectNode fields ? fields : Json.MAPPER.createObjectNode();
     }
 
     private static JsonNode parse(byte[] json) {
@@ -106,10 +129,17 @@ public final class JobReader {
                 + (path.isEmpty() ? "" : ", near " + String.join(".", path)) + ": " + problem);
     }
 
-    private static JobSpec bind(JsonNode tree, Conformer conformer) {
+    /** Where {@code inputs} finds the job's input file, that fills in the shape, and must fit what the job says. */
+    public JobSpec read(Function<String, Optional<DataFile>> inputs) {
         List<Unsupported> unsupported = new ArrayList<>();
         NEUTRAL.forEach((field, neutral) -> setAside(tree, field, neutral).ifPresent(unsupported::add));
-        JobSpec spec = construct(conformer.conform(tree, JobSpec.class, ""));
+        JsonNode fields = conformer.conform(tree, JobSpec.class, "");
+        JsonNode input = fields.at("/workload/input");
+        Optional<DataFile.Contents> contents = input.isTextual() ? describe(input.asText(), inputs) : Optional.empty();
+        contents.ifPresent(file -> InputShapes.fill((ObjectNode) fields.get("workload"), file));
+        JobSpec spec = construct(
+                fields, input.isTextual() && contents.isEmpty() ? ", as the input cannot be read from here" : "");
+        contents.ifPresent(file -> checkFit((BuiltIn) spec.workload(), file));
         if (!unsupported.isEmpty()) {
             throw unsupported.get(0);
         }
@@ -117,6 +147,24 @@ public final class JobReader {
             throw new Unsupported("requires.gpus", "more than one GPU for a job");
         }
         return spec;
+    }
+
+    private static Optional<DataFile.Contents> describe(String input, Function<String, Optional<DataFile>> inputs) {
+        try {
+            return input.indexOf(0) >= 0
+                    ? Optional.empty()
+                    : inputs.apply(input).map(DataFile::describe);
+        } catch (BadInput e) {
+            throw new InvalidField("workload.input", e.getMessage());
+        }
+    }
+
+    private static void checkFit(BuiltIn workload, DataFile.Contents file) {
+        try {
+            workload.leadingAxes(file.shape());
+        } catch (InvalidField e) {
+            throw new BadInput("workload." + e.getMessage());
+        }
     }
 
     private static Optional<Unsupported> setAside(JsonNode tree, String field, String neutral) {
@@ -135,7 +183,7 @@ public final class JobReader {
                 : Optional.of(new Unsupported(field, "this field; leave it out"));
     }
 
-    private static JobSpec construct(JsonNode tree) {
+    private static JobSpec construct(JsonNode tree, String whyRequired) {
         try {
             return Json.MAPPER.treeToValue(tree, JobSpec.class);
         } catch (JsonProcessingException e) {
@@ -143,7 +191,9 @@ public final class JobReader {
                 String parents = mapping.getPath().stream()
                         .map(step -> step.getFieldName() + ".")
                         .collect(Collectors.joining());
-                throw new BadInput(parents + invalid.getMessage());
+                throw new BadInput(parents
+                        + invalid.getMessage()
+                        + (invalid.getMessage().endsWith("is required") ? whyRequired : ""));
             }
             throw new BadInput(e.getOriginalMessage());
         }

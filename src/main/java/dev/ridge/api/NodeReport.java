@@ -2,8 +2,9 @@ package dev.ridge.api;
 
 import dev.ridge.fleet.Hardware;
 import dev.ridge.model.Calibration;
+import dev.ridge.model.Tuning;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** All that a node has. It replaces the node's last report, so sending it twice does no harm. */
@@ -21,6 +22,6 @@ public record NodeReport(String name, List<DeviceReport> devices) {
             @Nullable Calibration calibration,
             @Nullable String problem) {}
 
-    /** The server's answer: the devices for which it holds no calibration that is still good. */
-    public record Receipt(Set<String> uncalibrated) {}
+    /** The server's answer: the block shapes of each device for which it holds a calibration that is still good. */
+    public record Receipt(Map<String, List<Tuning>> calibrated) {}
 }

@@ -1,6 +1,7 @@
 package dev.ridge.api;
 
 import dev.ridge.formats.Sizes;
+import dev.ridge.workload.Part;
 import dev.ridge.workload.Workload;
 import java.time.Duration;
 import java.util.List;
@@ -23,13 +24,28 @@ public record Orders(List<Assignment> start, Set<Long> stop, boolean reportAgain
     /** The attempts that a node has taken on and not yet settled, and those of them that it was told to stop. */
     public record Holding(Set<Long> attempts, Set<Long> stopping) {}
 
-    /** An attempt for a node to run. */
+    /**
+     * An attempt for a node to run.
+     *
+     * @param part which of the workload's items, if not all
+     * @param outputId names the output while it is being written
+     */
     public record Assignment(
             long attempt,
             long job,
             String deviceId,
             Workload workload,
-            @Nullable Long timeLimitSeconds) {}
+            @Nullable Long timeLimitSeconds,
+            @Nullable Part part,
+            @Nullable String outputId) {}
+
+    /**
+     * The answer to an outcome.
+     *
+     * @param publish the outcome is not taken yet: the node is to give the shared output its name, and report again
+     * @param jobEnded so the draft of a shared output can go
+     */
+    public record Settlement(boolean publish, boolean jobEnded) {}
 
     /** How far a built-in workload has come, from 0 to 1. */
     public record Progress(double fraction) {}

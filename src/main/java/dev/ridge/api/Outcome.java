@@ -16,7 +16,7 @@ public record Outcome(
         double seconds,
         @Nullable String reason,
         @Nullable Integer exitCode,
-        @Nullable FftResult fft,
+        @Nullable Computed computed,
         boolean coldStart) {
 
     /** An end with nothing to show for it. */

@@ -2,16 +2,26 @@ package dev.ridge.api;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.ridge.workload.Fft;
+import dev.ridge.model.Tuning;
+import dev.ridge.workload.BuiltIn;
+import dev.ridge.workload.Part;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What an agent asks of a worker: one line of JSON on its standard input. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "ask")
 @JsonSubTypes({@JsonSubTypes.Type(ToWorker.Calibrate.class), @JsonSubTypes.Type(ToWorker.Run.class)})
 public sealed interface ToWorker {
-    /** Measure the device, with an FFT sweep if it can run one. */
-    record Calibrate(boolean sweep, @Nullable String driver) implements ToWorker {}
+    /** Measure the device, with FFTs if it can run them. */
+    record Calibrate(boolean ffts, @Nullable String driver) implements ToWorker {}
 
-    /** Run a job. */
-    record Run(Fft fft) implements ToWorker {}
+    /** Run a job or a part of one. The files and the {@code scratch} directory are paths on this node. */
+    record Run(
+            BuiltIn workload,
+            Part part,
+            @Nullable String input,
+            @Nullable String output,
+            String scratch,
+            List<Tuning> tunings)
+            implements ToWorker {}
 }

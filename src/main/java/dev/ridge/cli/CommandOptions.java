@@ -1,11 +1,12 @@
 package dev.ridge.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.host.Children;
 import dev.ridge.workload.Command;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -48,24 +49,25 @@ final class CommandOptions {
         return application != null || units != null || workdir != null || !env.isEmpty();
     }
 
-    /** A command to run as it would here: in this directory and with this environment, less Ridge's secrets. */
-    static Command here(List<String> argv) {
+    /** The command as it would run here, unless the job says otherwise: in this directory and with this environment, less Ridge's secrets. */
+    Command applyTo(Command base) {
         Map<String, String> variables = new HashMap<>(System.getenv());
         variables.keySet().removeIf(name -> name.isEmpty() || Children.secret(name));
         // The launcher may have set LC_ALL, so that Java reads arguments as UTF-8.
         Optional.ofNullable(System.getProperty("ridge.lcAll"))
                 .ifPresent(
                         original -> variables.compute("LC_ALL", (name, value) -> original.isEmpty() ? null : original));
-        return new Command(argv, variables, Path.of("").toAbsolutePath().toString(), null, null);
-    }
-
-    Command applyTo(Command base) {
-        Map<String, String> variables = new HashMap<>(base.env());
+        variables.putAll(base.env());
         variables.putAll(env);
         return new Command(
                 base.argv(),
                 variables,
-                workdir != null ? workdir.toAbsolutePath().normalize().toString() : base.workdir(),
+                workdir == null && base.workdir() != null
+                        ? base.workdir()
+                        : requireNonNullElse(workdir, Path.of(""))
+                                .toAbsolutePath()
+                                .normalize()
+                                .toString(),
                 application != null ? application : base.application(),
                 units != null ? units : base.units());
     }

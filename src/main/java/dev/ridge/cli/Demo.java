@@ -8,11 +8,15 @@ import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.Failure;
 import dev.ridge.host.Threads;
+import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
+import dev.ridge.workload.Debayer;
 import dev.ridge.workload.Fft;
 import dev.ridge.workload.JobSpec;
+import dev.ridge.workload.Nbody;
 import dev.ridge.workload.Precision;
 import dev.ridge.workload.Requirements;
+import dev.ridge.workload.Stencil;
 import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -32,10 +36,11 @@ final class Demo {
     private static final double OTHER_SECONDS = 2;
 
     /** Shapes that the calibration has not run, so that their predictions are real ones. */
-    private static final List<Fft> OTHERS = List.of(
+    private static final List<BuiltIn> OTHERS = List.of(
             Fft.of(Precision.FP32, Fft.Kind.R2C, 2048L),
-            Fft.of(Precision.FP32, Fft.Kind.C2C, 128L, 128L, 128L),
-            Fft.of(Precision.FP64, Fft.Kind.C2C, 2003L));
+            Nbody.of(Precision.FP32, 16_384),
+            Stencil.of(Precision.FP64, 3000L, 4000L),
+            Debayer.of(16, 2560, 1440));
 
     private static final Duration GLANCE = Duration.ofMillis(200);
     private static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -58,7 +63,7 @@ final class Demo {
         List<JobSpec> mix = new ArrayList<>(List.of(sized(MAIN_JOB, Requirements.NONE, MAIN_SECONDS)));
         OTHERS.forEach(shape -> mix.add(sized(shape.times(1_000_000_000), Requirements.NONE, OTHER_SECONDS)));
         if (devices.stream().anyMatch(device -> device.kind() == Hardware.Kind.GPU)) {
-            mix.add(sized(MAIN_JOB, new Requirements(0L, null, null, null, null, List.of()), OTHER_SECONDS));
+            mix.add(sized(MAIN_JOB, new Requirements(0L, null, null, null, null, List.of(), List.of()), OTHER_SECONDS));
         }
         mix.add(JobSpec.of(
                 null, Command.withDefaults(List.of("printenv", "RIDGE_DEVICE_MODEL"), null, null, null, null)));
@@ -73,19 +78,17 @@ final class Demo {
         return ended;
     }
 
-    /** The job with as much of its count as the fastest device gets through in {@code seconds}. */
-    private JobSpec sized(Fft whole, Requirements requires, double seconds) {
-        double wholeSeconds =
-                server.estimate(JobSpec.withDefaults(null, whole, requires, null, null, null)).items().stream()
-                        .map(Estimate.Verdict::runSeconds)
-                        .filter(Objects::nonNull)
-                        .min(Comparator.naturalOrder())
-                        .orElseThrow(() ->
-                                new Failure("No device can run " + whole.summary() + "; the table above says why."));
-        long count = new BigDecimal(whole.count() * Math.min(1, seconds / wholeSeconds))
+    /** The job with as much of its amount as the fastest device gets through in {@code seconds}. */
+    private JobSpec sized(BuiltIn whole, Requirements requires, double seconds) {
+        double wholeSeconds = server.estimate(JobSpec.of(null, whole, requires)).items().stream()
+                .map(Estimate.Verdict::runSeconds)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElseThrow(() -> new Failure("No device can run " + whole.summary() + "; the table above says why."));
+        long count = new BigDecimal(whole.amount() * Math.min(1, seconds / wholeSeconds))
                 .round(new MathContext(2))
                 .longValue();
-        return JobSpec.withDefaults(null, whole.times(Math.max(1, count)), requires, null, null, null);
+        return JobSpec.of(null, whole.times(Math.max(1, count)), requires);
     }
 
     private List<DeviceInfo> awaitDevices() {

@@ -19,7 +19,10 @@ final class DeviceCommand implements Runnable {
 
     @Override
     public void run() {
-        List<DeviceInfo> fleet = client.connect().devices().items();
+        client.print(find(client.connect().devices().items(), id), DeviceText::details);
+    }
+
+    static DeviceInfo find(List<DeviceInfo> fleet, String id) {
         List<DeviceInfo> named = fleet.stream()
                 .filter(device -> device.id().equals(id)
                         || DeviceText.shortId(device.id()).equals(id))
@@ -34,6 +37,6 @@ final class DeviceCommand implements Runnable {
                             : "'" + id + "' could be any of "
                                     + found.stream().map(DeviceInfo::id).collect(Collectors.joining(", ")) + ".");
         }
-        client.print(found.get(0), DeviceText::details);
+        return found.get(0);
     }
 }

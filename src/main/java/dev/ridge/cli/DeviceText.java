@@ -8,8 +8,10 @@ import dev.ridge.formats.Numbers;
 import dev.ridge.formats.Sizes;
 import dev.ridge.formats.Words;
 import dev.ridge.model.Calibration;
-import dev.ridge.model.FftSample;
+import dev.ridge.model.Sample;
+import dev.ridge.model.Tuning;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -58,7 +60,10 @@ final class DeviceText {
 
     static String details(DeviceInfo device) {
         Table table = new Table("", "", "");
-        Figures figures = new Figures(table, device.sources());
+        Map<String, Figure.Source> sources = new HashMap<>(device.sources());
+        // The system tells a CPU's figures, and to call that a driver would mislead.
+        sources.values().removeIf(source -> source == Figure.Source.DRIVER && device.kind() == Hardware.Kind.CPU);
+        Figures figures = new Figures(table, sources);
         figures.add("Device", "", device.model() + " on " + device.node());
         figures.add("Id", "", device.id());
         figures.add("State", "", state(device));
@@ -85,7 +90,10 @@ final class DeviceText {
             figures.add("Calibrated in", "", Durations.format(calibration.seconds()));
         }
         String sweep = calibration == null || calibration.sweep().isEmpty() ? "" : "\n\n" + sweep(calibration.sweep());
+        String tunings =
+                calibration == null || calibration.tunings().isEmpty() ? "" : "\n\n" + tunings(calibration.tunings());
         return table
+                + tunings
                 + sweep
                 + device.notes().stream().map(note -> "\n\n" + note).collect(Collectors.joining());
     }
@@ -99,14 +107,21 @@ final class DeviceText {
         }
     }
 
-    private static String sweep(List<FftSample> samples) {
-        Table table = new Table("CALIBRATION RUN", ">US EACH", ">GFLOP/S");
-        for (FftSample sample : samples) {
-            double each = sample.timing().computeSeconds() / sample.fft().count();
+    private static String tunings(List<Tuning> tunings) {
+        Table table = new Table("KERNEL", "BEST BLOCK", ">GAIN", "OVER");
+        tunings.forEach(tuning -> table.row(
+                tuning.kernel(), tuning.best(), "+" + Math.round(100 * (tuning.gain() - 1)) + "%", tuning.usual()));
+        return table.toString();
+    }
+
+    private static String sweep(List<Sample> samples) {
+        Table table = new Table("CALIBRATION RUN", ">MICROSECONDS EACH", ">GFLOP/S");
+        for (Sample sample : samples) {
+            double each = sample.secondsEach();
             table.row(
-                    sample.fft().summary(),
+                    sample.workload().summary(),
                     Numbers.brief(each * 1e6),
-                    Numbers.brief(sample.fft().flops() / each / 1e9));
+                    Numbers.brief(sample.workload().cost().flops() / each / 1e9));
         }
         return table.toString();
     }

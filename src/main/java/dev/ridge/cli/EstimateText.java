@@ -10,6 +10,8 @@ import dev.ridge.model.Prediction;
 
 /** A job weighed against every device, for people. */
 final class EstimateText {
+    private static final String UNKNOWN = "unknown";
+
     private EstimateText() {}
 
     static String of(Estimate estimate) {
@@ -19,20 +21,31 @@ final class EstimateText {
                     verdict.chosen() ? "*" : "",
                     new DeviceName(verdict.id(), verdict.model(), verdict.node()).label(),
                     DeviceText.shortId(verdict.id()),
-                    Table.cell(verdict.waitSeconds(), Durations::format),
-                    Table.cell(verdict.runSeconds(), Durations::format),
-                    Table.cell(verdict.finishSeconds(), Durations::format),
-                    verdict.basis() == null
-                            ? "ruled out: it " + verdict.reason()
-                            : basis(verdict.basis(), requireNonNullElse(verdict.runs(), 0)));
+                    verdict.waitGuessed() ? UNKNOWN : Table.cell(verdict.waitSeconds(), Durations::format),
+                    verdict.basis() == Prediction.Basis.GUESS
+                            ? UNKNOWN
+                            : Table.cell(verdict.runSeconds(), Durations::format),
+                    verdict.basis() == Prediction.Basis.GUESS || verdict.waitGuessed()
+                            ? UNKNOWN
+                            : Table.cell(verdict.finishSeconds(), Durations::format),
+                    why(verdict));
         }
         String summary = (estimate.decidedAt() == null ? "" : "At the job's start: ") + estimate.summary();
         return estimate.items().isEmpty() ? summary : table + "\n\n" + summary;
     }
 
+    private static String why(Estimate.Verdict verdict) {
+        if (verdict.basis() == null) {
+            return "ruled out: it " + verdict.reason();
+        }
+        return (verdict.items() == null ? "" : "for " + Words.count(verdict.items(), "item") + ", ")
+                + basis(verdict.basis(), requireNonNullElse(verdict.runs(), 0))
+                + (verdict.failures() == 0 ? "" : "; it has only failed on this model");
+    }
+
     private static String basis(Prediction.Basis basis, int runs) {
         return switch (basis) {
-            case GUESS -> "a guess: the application has never finished";
+            case GUESS -> "never run before: ranked by the cards' figures";
             case CATALOG -> "from rated figures";
             case OTHER_MODELS -> "from runs on other models";
             case CALIBRATION -> "from the calibration";

@@ -34,6 +34,14 @@ final class Follower {
         return job;
     }
 
+    Job awaitSilently(Job start) {
+        Job job = start;
+        while (!job.state().ended()) {
+            job = patiently(() -> server.job(start.id(), LOG_PATIENCE));
+        }
+        return job;
+    }
+
     /** Copies the job's log to {@code out} as it grows, and stops early if nobody reads that any more. */
     void copyLog(long id, PrintStream out) {
         // Counted here, as an answer may break off in the middle.

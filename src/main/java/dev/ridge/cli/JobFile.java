@@ -10,12 +10,13 @@ import dev.ridge.workload.JobSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 
 /** A job in a JSON or YAML file, or on standard input if the name is {@code -}. */
 final class JobFile {
     private JobFile() {}
 
-    static JobSpec read(String name) {
+    static JobSpec read(String name, Function<JobReader, JobSpec> reading) {
         String text = text(name);
         if (text.startsWith("#!")) {
             throw new BadInput(
@@ -24,8 +25,8 @@ final class JobFile {
         try {
             boolean json = text.strip().startsWith("{") && !name.matches("(?i).*\\.ya?ml");
             return json || name.matches("(?i).*\\.json")
-                    ? JobReader.fromJson(text.getBytes(UTF_8))
-                    : JobReader.fromYaml(text);
+                    ? reading.apply(JobReader.ofJson(text.getBytes(UTF_8)))
+                    : reading.apply(JobReader.ofYaml(text));
         } catch (BadInput e) {
             throw new BadInput((name.equals("-") ? "standard input" : name) + ": " + e.getMessage());
         }
@@ -34,9 +35,8 @@ final class JobFile {
     private static String text(String name) {
         if (!name.equals("-")) {
             if (!name.matches(".*[./].*") && !Files.exists(Path.of(name))) {
-                throw new BadInput(
-                        "'" + name
-                                + "' is neither a file nor a built-in workload (fft). To run a program, put two dashes before it.");
+                throw new BadInput("'" + name + "' is neither a file nor a built-in workload ("
+                        + String.join(", ", WorkloadOptions.TYPES) + "). To run a program, put two dashes before it.");
             }
             return TextFile.read(Path.of(name));
         }

@@ -2,6 +2,7 @@ package dev.ridge.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.ridge.api.JobReader;
 import dev.ridge.formats.BadInput;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.JobSpec;
@@ -24,7 +25,10 @@ final class JobOptions {
     List<String> words = new ArrayList<>();
 
     @Mixin
-    FftOptions fftOptions;
+    WorkloadOptions workloadOptions;
+
+    @Mixin
+    FileOptions files;
 
     @Mixin
     CommandOptions commandOptions;
@@ -52,9 +56,15 @@ final class JobOptions {
             names = "--rerunnable",
             order = 43,
             negatable = true,
-            description = "Whether it may start again if its node loses it. Default: only fft.")
+            description = "Whether it may start again if its node loses it. Default: all but commands.")
     @Nullable
     Boolean rerunnable;
+
+    @Option(
+            names = "--split",
+            order = 44,
+            description = "fft, debayer: share the items among devices, so that it ends sooner.")
+    boolean split;
 
     JobSpec spec() {
         JobSpec base = base();
@@ -67,7 +77,8 @@ final class JobOptions {
                 requirements.applyTo(base.requires()),
                 requireNonNullElse(priority, base.priority()),
                 timeLimit != null ? Long.valueOf(timeLimit.toSeconds()) : base.timeLimitSeconds(),
-                requireNonNullElse(rerunnable, base.rerunnable()));
+                requireNonNullElse(rerunnable, base.rerunnable()),
+                split || base.split());
     }
 
     private JobSpec base() {
@@ -75,14 +86,27 @@ final class JobOptions {
         boolean program = typed.contains("--") && typed.size() - typed.indexOf("--") - 1 == words.size();
         if (words.isEmpty() || (!program && words.size() > 1)) {
             throw new BadInput(
-                    "Give one job: `fft --dims 256x256`, a JSON or YAML file, or `-- COMMAND`, with the two dashes.");
+                    "Give one job: a workload such as `fft --dims 256x256`, a JSON or YAML file, or `-- COMMAND`, with the two dashes.");
         }
-        if (!program && words.get(0).equals("fft")) {
-            return JobSpec.of(null, fftOptions.fft());
+        String first = words.get(0);
+        if (program) {
+            if (!workloadOptions.fields().isEmpty() || files.input != null || files.output != null) {
+                throw new BadInput(
+                        "Options such as --dims, --input and --output go only with a built-in workload. A command's own follow the two dashes.");
+            }
+            return JobSpec.of(null, Command.withDefaults(words, null, null, null, null));
         }
-        if (fftOptions.given()) {
-            throw new BadInput("--dims, --precision, --kind, --direction, --count and --seed go only with `fft`.");
+        if (WorkloadOptions.TYPES.contains(first)) {
+            return read(JobReader.ofWorkload(workloadOptions.fields().put("type", first)));
         }
-        return program ? JobSpec.of(null, CommandOptions.here(words)) : JobFile.read(words.get(0));
+        return JobFile.read(first, reader -> {
+            reader.workload().setAll(workloadOptions.fields());
+            return read(workloadOptions.fields().isEmpty() ? reader : reader.withText());
+        });
+    }
+
+    private JobSpec read(JobReader reader) {
+        files.applyTo(reader.workload());
+        return reader.read(files::find);
     }
 }

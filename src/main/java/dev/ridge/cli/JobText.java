@@ -1,12 +1,12 @@
 package dev.ridge.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.ridge.api.DeviceName;
 import dev.ridge.api.Ending;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
-import dev.ridge.api.Json;
 import dev.ridge.formats.Durations;
 import dev.ridge.formats.Words;
 import dev.ridge.model.Prediction;
@@ -16,8 +16,11 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs, for people. */
@@ -30,9 +33,8 @@ final class JobText {
     static String table(List<Job> jobs) {
         Table table = new Table(">ID", "STATE", "JOB", "DEVICE", ">PREDICTED", ">ACTUAL", "NOTE");
         for (Job job : jobs) {
-            Job.Attempt attempt = job.lastAttempt()
-                    .filter(unused -> job.state() != JobState.QUEUED)
-                    .orElse(null);
+            Job.Attempt attempt =
+                    run(job).filter(unused -> job.state() != JobState.QUEUED).orElse(null);
             table.row(
                     job.id(),
                     Words.of(job.state()),
@@ -43,6 +45,55 @@ final class JobText {
                     Words.cut(note(job, attempt), 70));
         }
         return table.toString();
+    }
+
+    /** The job's last attempt; for a split job, all its parts as if they were one. */
+    static Optional<Job.Attempt> run(Job job) {
+        return job.lastAttempt().map(last -> last.items() == null ? last : together(job.attempts()));
+    }
+
+    private static Job.Attempt together(List<Job.Attempt> parts) {
+        Job.Attempt first = parts.get(0);
+        double predicted = parts.stream()
+                .mapToDouble(part -> Durations.seconds(first.startedAt(), part.startedAt()) + part.predictedSeconds())
+                .max()
+                .orElseThrow();
+        Instant end = parts.stream().anyMatch(part -> part.endedAt() == null)
+                ? null
+                : parts.stream()
+                        .map(part -> requireNonNull(part.endedAt()))
+                        .max(Comparator.naturalOrder())
+                        .orElseThrow();
+        List<DeviceName> devices = parts.stream()
+                .flatMap(part -> part.devices().stream())
+                .distinct()
+                .toList();
+        return new Job.Attempt(
+                first.id(),
+                null,
+                devices,
+                predicted,
+                first.basis(),
+                first.startedAt(),
+                end,
+                null,
+                null,
+                end == null ? null : Durations.seconds(first.startedAt(), end),
+                null,
+                null);
+    }
+
+    private static String requirements(Requirements requires) {
+        return Stream.of(
+                        Table.cell(requires.gpus(), gpus -> gpus == 0 ? "the CPU" : "a GPU"),
+                        Table.cell(requires.minMemoryMib(), mib -> mib + " MiB"),
+                        Table.cell(requires.minComputeCapability(), oldest -> "compute capability " + oldest),
+                        Boolean.TRUE.equals(requires.ecc()) ? "ECC" : null,
+                        Boolean.TRUE.equals(requires.fp64()) ? "FP64" : null,
+                        String.join(" or ", requires.models()),
+                        String.join(" or ", requires.devices()))
+                .filter(words -> words != null && !words.isEmpty())
+                .collect(Collectors.joining(", "));
     }
 
     private static String note(Job job, Job.@Nullable Attempt attempt) {
@@ -64,7 +115,7 @@ final class JobText {
                                 + " at " + TIME.format(job.submittedAt()))
                 .row("Workload", Words.cut(job.workload().summary(), 400))
                 .detail("Application", job.workload() instanceof Command command ? application(command) : null)
-                .detail("Requires", job.requires().equals(Requirements.NONE) ? null : Json.write(job.requires()))
+                .detail("Requires", job.requires().equals(Requirements.NONE) ? null : requirements(job.requires()))
                 .detail("Priority", job.priority() == 0 ? null : job.priority())
                 .detail("Time limit", Table.cell(job.timeLimitSeconds(), seconds -> Durations.format((double) seconds)))
                 .row("State", Words.of(job.state()) + (job.reason() == null ? "" : ": " + job.reason()));
@@ -85,7 +136,13 @@ final class JobText {
                                     result.dataSeconds(),
                                     seconds -> Durations.format(seconds) + " to generate and sum"))
                     .detail("Set-up", Table.cell(result.setupSeconds(), Durations::format))
-                    .detail("Chunks", result.chunks());
+                    .detail("Chunks", result.chunks())
+                    .detail("Output", result.output())
+                    .detail(
+                            "Warning",
+                            result.chunks() != null && result.checksum() == null
+                                    ? "the output holds an infinity or a NaN"
+                                    : null);
         }
         return table.toString();
     }
@@ -97,11 +154,17 @@ final class JobText {
                     case QUEUED -> "is queued";
                     case RUNNING ->
                         "is running"
-                                + job.lastAttempt()
-                                        .map(attempt -> " on " + devices(attempt)
+                                + run(job).map(attempt -> " on " + devices(attempt)
                                                 + (predicted(attempt) == null
                                                         ? ""
-                                                        : ", predicted to take " + predicted(attempt)))
+                                                        : ", predicted to take " + predicted(attempt)
+                                                                + (attempt.predictedSeconds()
+                                                                                > requireNonNullElse(
+                                                                                                job.timeLimitSeconds(),
+                                                                                                Long.MAX_VALUE)
+                                                                                        .doubleValue()
+                                                                        ? ", which is beyond its time limit"
+                                                                        : "")))
                                         .orElse("");
                     case CANCELLED -> "is cancelled";
                     default -> Words.of(job.state());
@@ -130,9 +193,12 @@ final class JobText {
         String time = attempt.seconds() == null
                 ? "running for " + Durations.format(elapsed(attempt))
                 : "took " + Durations.format(attempt.seconds());
-        return devices(attempt) + " from " + TIME.format(attempt.startedAt()) + ", " + time
+        return (attempt.items() == null ? "" : Words.count(attempt.items(), "item") + " on ") + devices(attempt)
+                + " from " + TIME.format(attempt.startedAt()) + ", " + time
                 + (predicted(attempt) == null ? "" : ", predicted " + predicted(attempt))
-                + (attempt.ending() == Ending.LOST ? "; lost: " + attempt.reason() : "");
+                + (attempt.ending() == Ending.LOST || (attempt.items() != null && attempt.reason() != null)
+                        ? "; " + Words.of(requireNonNull(attempt.ending())) + ": " + attempt.reason()
+                        : "");
     }
 
     /** A mere guess is not shown as a prediction. */
@@ -141,6 +207,8 @@ final class JobText {
     }
 
     private static String devices(Job.Attempt attempt) {
-        return attempt.devices().stream().map(DeviceName::label).collect(Collectors.joining(", "));
+        return attempt.devices().size() == 1
+                ? attempt.devices().get(0).label()
+                : Words.count(attempt.devices().size(), "device");
     }
 }

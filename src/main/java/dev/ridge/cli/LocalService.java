@@ -52,8 +52,7 @@ final class LocalService implements AutoCloseable {
         arguments.addAll(List.of(
                 "--data", settings.data().resolve(AgentCommand.DIRECTORY).toString()));
         arguments.addAll(options);
-        ProcessBuilder builder = Children.ridge(
-                        List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms16m"), arguments)
+        ProcessBuilder builder = Children.ridge(List.of("-XX:+UseSerialGC", "-Xms32m", "-Xmn16m"), arguments)
                 .redirectOutput(ProcessBuilder.Redirect.INHERIT);
         Threads.start("local-agent", () -> {
             Duration pause = AGENT_RESTART;

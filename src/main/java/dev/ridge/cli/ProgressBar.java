@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** A job's progress on standard error: a bar on a terminal, and elsewhere a line whenever its state changes. */
 final class ProgressBar {
     private static final int WIDTH = 30;
-    private static final int LINE = 79;
+    private static final int LINE = 200;
+
+    /** Until this much is done, the prediction says more about the rest than the pace so far. */
+    private static final double TELLING = 0.15;
+
     private static final String CLEAR = "\r\033[K";
 
     private final boolean terminal = onTerminal();
@@ -49,11 +53,14 @@ final class ProgressBar {
         }
         shown = job.state();
         if (terminal) {
-            Optional<Job.Attempt> running = job.lastAttempt().filter(unused -> job.state() == JobState.RUNNING);
-            System.err.print(Words.cut(
-                    running.map(attempt -> bar(job.progress(), attempt, JobText.elapsed(attempt)))
-                            .orElseGet(() -> JobText.status(job)),
-                    LINE));
+            Optional<Job.Attempt> running = JobText.run(job).filter(unused -> job.state() == JobState.RUNNING);
+            // With wrapping off, a narrow terminal cuts the line.
+            System.err.print("\033[?7l"
+                    + Words.cut(
+                            running.map(attempt -> bar(job.progress(), attempt, JobText.elapsed(attempt)))
+                                    .orElseGet(() -> JobText.status(job)),
+                            LINE)
+                    + "\033[?7h");
         }
     }
 
@@ -65,8 +72,9 @@ final class ProgressBar {
             return "[" + ".".repeat(at) + "###" + ".".repeat(WIDTH - 3 - at) + "] " + clock;
         }
         double done = Math.min(1, requireNonNullElse(progress, elapsed / attempt.predictedSeconds()));
-        double left =
-                progress == null || done == 0 ? attempt.predictedSeconds() - elapsed : elapsed * (1 - done) / done;
+        double left = progress == null || (done < TELLING && elapsed < attempt.predictedSeconds()) || done == 0
+                ? attempt.predictedSeconds() - elapsed
+                : elapsed * (1 - done) / done;
         int filled = (int) (done * WIDTH);
         return "[" + "#".repeat(filled) + ".".repeat(WIDTH - filled) + "] " + (int) (100 * done) + "%  " + clock
                 + ", about " + Durations.format(Math.ceil(Math.max(0, left))) + " left";

@@ -38,6 +38,7 @@ final class RehearseCommand implements Callable<Integer> {
                 .spec();
         Job.Attempt attempt = new Job.Attempt(
                 1,
+                null,
                 List.of(new DeviceName("", "", "")),
                 1,
                 Prediction.Basis.RUNS,
@@ -57,9 +58,11 @@ final class RehearseCommand implements Callable<Integer> {
                 0,
                 null,
                 true,
+                false,
                 JobState.RUNNING,
                 null,
                 Instant.EPOCH,
+                null,
                 null,
                 null,
                 List.of(attempt));

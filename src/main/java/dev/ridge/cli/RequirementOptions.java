@@ -43,13 +43,22 @@ final class RequirementOptions {
     @Option(names = "--fp64", order = 35, description = "Run only where double precision is supported.")
     boolean fp64;
 
+    @Option(
+            names = "--device",
+            order = 36,
+            split = ",",
+            paramLabel = "ID",
+            description = "Run only on one of these devices, by their whole ids.")
+    List<String> devices = new ArrayList<>();
+
     Requirements applyTo(Requirements base) {
         return new Requirements(
                 gpus != null ? gpus : base.gpus(),
-                minMemory != null ? FftOptions.parsed("--min-memory", minMemory, Sizes::parseMib) : base.minMemoryMib(),
+                minMemory != null ? Long.valueOf(Sizes.parseMib(minMemory)) : base.minMemoryMib(),
                 minComputeCapability != null ? minComputeCapability : base.minComputeCapability(),
                 ecc ? Boolean.TRUE : base.ecc(),
                 fp64 ? Boolean.TRUE : base.fp64(),
-                models.isEmpty() ? base.models() : models);
+                models.isEmpty() ? base.models() : models,
+                devices.isEmpty() ? base.devices() : devices);
     }
 }

@@ -47,9 +47,11 @@ public final class Ridge {
             Map.entry("logs", LogsCommand.class),
             Map.entry("wait", WaitCommand.class),
             Map.entry("cancel", CancelCommand.class),
+            Map.entry("fetch", FetchCommand.class),
             Map.entry("explain", ExplainCommand.class),
             Map.entry("devices", DevicesCommand.class),
             Map.entry("device", DeviceCommand.class),
+            Map.entry("shmoo", ShmooCommand.class),
             Map.entry("server", ServerCommand.class),
             Map.entry("agent", AgentCommand.class),
             Map.entry("worker", WorkerCommand.class),
@@ -123,7 +125,10 @@ public final class Ridge {
 
     private static int misused(ParameterException e) {
         CommandSpec command = e.getCommandLine().getCommandSpec();
-        String message = String.valueOf(e.getMessage());
+        String message = String.valueOf(e.getMessage())
+                .replaceFirst(
+                        "^Invalid value for (?:positional parameter at index \\S+ \\((\\w+)\\)|option '(\\S+)')",
+                        "$1$2");
         if (e instanceof UnmatchedArgumentException unmatched
                 && !unmatched.getUnmatched().isEmpty()) {
             String word = unmatched.getUnmatched().get(0);

@@ -1,10 +1,17 @@
 package dev.ridge.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
+import dev.ridge.api.JobState;
 import dev.ridge.api.Json;
 import dev.ridge.client.UserClient;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Sizes;
 import dev.ridge.workload.JobSpec;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -15,18 +22,18 @@ import picocli.CommandLine.Option;
         description = "Submit a job, and print its id.",
         sortOptions = false,
         customSynopsis = {
-            "ridge submit [OPTIONS] fft --dims 256x256",
+            "ridge submit [OPTIONS] fft|nbody|stencil|debayer",
             "       ridge submit [OPTIONS] -- COMMAND...",
             "       ridge submit [OPTIONS] JOB.json|JOB.yaml|-"
         })
 final class SubmitCommand implements Callable<Integer> {
-    @Option(names = "--wait", order = 1, description = "Wait for the end, and print the result.")
+    @Option(names = "--wait", order = 1, description = "Wait for the end, print the result, and fetch the output.")
     boolean await;
 
     @Option(
             names = {"-f", "--follow"},
             order = 2,
-            description = "Wait for the end, and print the job's output meanwhile.")
+            description = "The same, but print the job's log meanwhile.")
     boolean follow;
 
     @Mixin
@@ -38,23 +45,54 @@ final class SubmitCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         JobSpec spec = job.spec();
+        job.files.toDownload().ifPresent(FetchCommand::checkTarget);
         UserClient server = client.connect();
-        Job submitted = server.submit(spec);
-        if (await && !follow) {
-            return WaitCommand.await(server, submitted, client);
-        }
-        System.err.println(JobText.status(submitted));
-        if (!follow) {
+        Optional<String> upload = job.files.toUpload().map(file -> upload(server, spec, file));
+        Job submitted = server.submit(upload.map(id -> withInput(spec, id)).orElse(spec));
+        if (!await && !follow) {
+            System.err.println(JobText.status(submitted));
+            job.files
+                    .toDownload()
+                    .ifPresent(file -> System.err.println("When it has ended, get its output with `ridge fetch "
+                            + submitted.id() + " " + file + "`."));
             client.print(submitted, queued -> Long.toString(queued.id()));
             return Ridge.DONE;
         }
+        Job ended = follow ? follow(server, submitted) : new Follower(server).await(submitted);
+        if (ended.state() == JobState.SUCCEEDED) {
+            job.files.toDownload().ifPresent(file -> FetchCommand.fetch(server, ended, file));
+        }
+        if (!follow || client.json) {
+            client.print(ended, JobText::details);
+        }
+        upload.ifPresent(server::removeFile);
+        return Follower.exitStatus(ended);
+    }
+
+    /** Asks first, so that gigabytes are not sent for a job that would be refused. */
+    private static String upload(UserClient server, JobSpec spec, Path file) {
+        Estimate estimate = server.estimate(spec);
+        if (estimate.refused()) {
+            throw new BadInput(estimate.summary());
+        }
+        System.err.println(
+                "Uploading " + file + " (" + Sizes.format(file.toFile().length()) + ") for "
+                        + spec.workload().summary() + ".");
+        return server.upload(file).id();
+    }
+
+    private static JobSpec withInput(JobSpec spec, String id) {
+        ObjectNode tree = Json.MAPPER.valueToTree(spec);
+        tree.withObjectProperty("workload").put("input", id);
+        return Json.read(tree.toString(), JobSpec.class);
+    }
+
+    private Job follow(UserClient server, Job submitted) {
+        System.err.println(JobText.status(submitted));
         Follower follower = new Follower(server);
         follower.copyLog(submitted.id(), client.json ? System.err : System.out);
         Job ended = follower.await(server.job(submitted.id(), Duration.ZERO));
         System.err.println(JobText.status(ended));
-        if (client.json) {
-            System.out.println(Json.write(ended));
-        }
-        return Follower.exitStatus(ended);
+        return ended;
     }
 }

@@ -1,10 +1,14 @@
 package dev.ridge.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
+import dev.ridge.api.StoredFile;
 import dev.ridge.client.Http.Request;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.util.Map;
 
 /** The routes for one node's agent. Every call may be repeated. */
@@ -32,9 +36,7 @@ public final class AgentClient {
     /** Returns the length of the log that the server now has. */
     public long appendLog(long attempt, long offset, ByteBuffer piece) {
         String path = node + "/attempts/" + attempt + "/log?offset=" + offset;
-        return http.send(
-                        new Request("PUT", path, Map.of("Content-Type", "application/octet-stream"), piece),
-                        Orders.LogPosition.class)
+        return http.send(Request.bytes("PUT", path, Http.Body.of(piece)), Orders.LogPosition.class)
                 .bytes();
     }
 
@@ -42,7 +44,23 @@ public final class AgentClient {
         http.send(Request.json("PUT", node + "/attempts/" + attempt + "/progress", new Orders.Progress(fraction)));
     }
 
-    public void end(long attempt, Outcome outcome) {
-        http.send(Request.json("PUT", node + "/attempts/" + attempt + "/outcome", outcome));
+    /** Copies a piece of the input to the same place in {@code to}, and returns the length of the whole. */
+    public long input(long attempt, long offset, long bytes, FileChannel to) {
+        Request request =
+                Request.get(node + "/attempts/" + attempt + "/files/input?offset=" + offset + "&bytes=" + bytes);
+        return Long.parseLong(requireNonNull(http.download(request, to, offset, StoredFile.BYTES_HEADER)));
+    }
+
+    public void output(long attempt, long offset, long bytes, FileChannel from) {
+        http.send(Request.bytes(
+                "PUT",
+                node + "/attempts/" + attempt + "/files/output?offset=" + offset,
+                Http.Body.of(from, offset, bytes)));
+    }
+
+    public Orders.Settlement end(long attempt, Outcome outcome, boolean published) {
+        return http.send(
+                Request.json("PUT", node + "/attempts/" + attempt + "/outcome?published=" + published, outcome),
+                Orders.Settlement.class);
     }
 }

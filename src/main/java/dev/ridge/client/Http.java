@@ -14,15 +14,20 @@ import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Requests to one server with one token. It stands on {@link HttpURLConnection}, which starts far sooner than Java's newer client. */
 public final class Http {
+    private static final int BUFFER_BYTES = 1 << 18;
     private static final int CONNECT_MILLIS = 5000;
 
-    /** Longer than any wait that Ridge asks a server for. */
-    private static final int READ_MILLIS = 45_000;
+    /** Longer than any wait that Ridge asks a server for, and than it takes to bring an upload to its disk. */
+    private static final int READ_MILLIS = 120_000;
 
     private final String server;
     private final String token;
@@ -52,10 +57,40 @@ public final class Http {
         }
     }
 
+    /** What a request sends: {@code bytes} of {@code file} from {@code offset} on, or else all of {@code data}. */
+    record Body(ByteBuffer data, @Nullable FileChannel file, long offset, long bytes) {
+        static Body of(ByteBuffer data) {
+            return new Body(data, null, 0, data.remaining());
+        }
+
+        static Body of(FileChannel file, long offset, long bytes) {
+            return new Body(ByteBuffer.allocate(0), file, offset, bytes);
+        }
+
+        void send(HttpURLConnection connection) throws IOException {
+            connection.setDoOutput(true);
+            if (file != null) {
+                connection.setFixedLengthStreamingMode(bytes);
+            }
+            try (OutputStream out = connection.getOutputStream()) {
+                if (file == null) {
+                    Channels.newChannel(out).write(data.duplicate());
+                } else {
+                    IOUtils.copyLarge(
+                            Channels.newInputStream(file.position(offset)), out, 0, bytes, new byte[BUFFER_BYTES]);
+                }
+            }
+        }
+    }
+
     /** A request under {@code /api/v1}. */
-    record Request(String method, String path, Map<String, String> headers, ByteBuffer body) {
+    record Request(
+            String method,
+            String path,
+            Map<String, String> headers,
+            @Nullable Body body) {
         static Request get(String path) {
-            return new Request("GET", path, Map.of(), ByteBuffer.allocate(0));
+            return new Request("GET", path, Map.of(), null);
         }
 
         static Request json(String method, String path, Object body) {
@@ -63,7 +98,11 @@ public final class Http {
                     method,
                     path,
                     Map.of("Content-Type", "application/json"),
-                    ByteBuffer.wrap(Json.write(body).getBytes(UTF_8)));
+                    Body.of(ByteBuffer.wrap(Json.write(body).getBytes(UTF_8))));
+        }
+
+        static Request bytes(String method, String path, Body body) {
+            return new Request(method, path, Map.of("Content-Type", "application/octet-stream"), body);
         }
 
         Request with(String header, String value) {
@@ -101,6 +140,34 @@ public final class Http {
         stream(request, (connection, body) -> body.readAllBytes());
     }
 
+    /** Writes an answer into a file from {@code offset} on, and returns one of its headers. */
+    @Nullable
+    String download(Request request, FileChannel to, long offset, String header) {
+        return stream(request, (answer, body) -> {
+                    byte[] buffer = new byte[BUFFER_BYTES];
+                    long done = 0;
+                    for (int read; (read = body.readNBytes(buffer, 0, buffer.length)) > 0; done += read) {
+                        store(ByteBuffer.wrap(buffer, 0, read), to, offset + done);
+                    }
+                    if (done < answer.getContentLengthLong()) {
+                        throw new IOException("the answer broke off");
+                    }
+                    return Optional.ofNullable(answer.getHeaderField(header));
+                })
+                .orElse(null);
+    }
+
+    /** A full disk is no reason to think that the server is away. */
+    private static void store(ByteBuffer piece, FileChannel to, long offset) {
+        try {
+            while (piece.hasRemaining()) {
+                to.write(piece, offset + piece.position());
+            }
+        } catch (IOException e) {
+            throw new Failure("Cannot store a file from the server: " + Failure.describe(e), e);
+        }
+    }
+
     <T> T stream(Request request, Reader<T> reader) {
         try {
             HttpURLConnection connection = open(request);
@@ -127,11 +194,8 @@ public final class Http {
         connection.setRequestProperty("Authorization", "Bearer " + token);
         connection.setRequestProperty("Accept", "*/*");
         request.headers().forEach(connection::setRequestProperty);
-        if (!request.method().equals("GET")) {
-            connection.setDoOutput(true);
-            try (OutputStream out = connection.getOutputStream()) {
-                Channels.newChannel(out).write(request.body().duplicate());
-            }
+        if (request.body() != null) {
+            request.body().send(connection);
         }
         return connection;
     }

@@ -1,13 +1,21 @@
 package dev.ridge.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
+import dev.ridge.api.StoredFile;
 import dev.ridge.client.Http.Request;
+import dev.ridge.formats.Failure;
 import dev.ridge.formats.Words;
 import dev.ridge.workload.JobSpec;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URLEncoder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Random;
@@ -53,6 +61,27 @@ public final class UserClient {
                 Request.get("/jobs/" + id + "/logs?offset=" + offset + "&wait=" + patience.toSeconds()),
                 (answer, body) -> body.transferTo(to) == answer.getContentLengthLong()
                         && "true".equals(answer.getHeaderField(Job.LOG_COMPLETE_HEADER)));
+    }
+
+    public StoredFile upload(Path file) {
+        try (FileChannel channel = FileChannel.open(file)) {
+            return http.send(
+                    Request.bytes(
+                            "POST",
+                            "/files?name=" + URLEncoder.encode(String.valueOf(file.getFileName()), UTF_8),
+                            Http.Body.of(channel, 0, channel.size())),
+                    StoredFile.class);
+        } catch (IOException e) {
+            throw new Failure("Cannot upload " + file + ": " + Failure.describe(e), e);
+        }
+    }
+
+    public void download(String fileId, FileChannel to) {
+        http.download(Request.get("/files/" + fileId), to, 0, StoredFile.BYTES_HEADER);
+    }
+
+    public void removeFile(String fileId) {
+        http.send(new Request("DELETE", "/files/" + fileId, Map.of(), null));
     }
 
     public Estimate explanation(long id) {

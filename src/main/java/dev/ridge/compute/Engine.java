@@ -1,9 +1,14 @@
 package dev.ridge.compute;
 
-import dev.ridge.api.FftResult;
+import dev.ridge.api.Computed;
 import dev.ridge.fleet.Peaks;
-import dev.ridge.workload.Fft;
+import dev.ridge.formats.ArrayFile;
+import dev.ridge.model.Tuning;
+import dev.ridge.workload.BuiltIn;
+import dev.ridge.workload.Part;
+import java.util.List;
 import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A device that computes. For use by the thread that opened it. */
 public interface Engine {
@@ -12,6 +17,37 @@ public interface Engine {
 
     Peaks measurePeaks();
 
-    /** Runs the whole job, and tells {@code progress} the share that is done after each chunk. */
-    FftResult run(Fft fft, DoubleConsumer progress);
+    /** Searches for each kernel's best block shape. */
+    List<Tuning> tune();
+
+    /** Tells the run's {@code progress} the share that is done as it goes. */
+    Computed run(Run run);
+
+    /**
+     * Some or all of a job's items.
+     *
+     * @param input null for generated data
+     * @param output null if only the checksum is wanted
+     */
+    record Run(
+            BuiltIn workload,
+            Part part,
+            @Nullable ArrayFile input,
+            @Nullable ArrayFile output,
+            List<Tuning> tunings,
+            DoubleConsumer progress) {
+        /** A whole job on generated data. */
+        public static Run of(BuiltIn workload, List<Tuning> tunings) {
+            return new Run(workload, Part.all(workload), null, null, tunings, done -> {});
+        }
+
+        public boolean usesFiles() {
+            return input != null || output != null;
+        }
+
+        /** How often each item is worked on. */
+        public long steps() {
+            return workload.amount() / workload.items();
+        }
+    }
 }

@@ -1,11 +1,12 @@
 package dev.ridge.compute;
 
-import dev.ridge.api.FftResult;
+import dev.ridge.api.Computed;
 import dev.ridge.model.Timing;
+import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Fft;
 
 /**
- * An FFT job's generated input and its checksum's weights, as functions of a position in the whole job. So a result
+ * A job's generated input and its checksum's weights, as functions of a position in the whole job. So a result
  * depends on neither device nor chunks. {@code kernels/signal.cu} is the GPU's twin of this file.
  */
 public final class Signal {
@@ -41,18 +42,25 @@ public final class Signal {
     }
 
     /** Libraries run c2r backwards only. Forwards is the same with the input conjugated. */
-    public static float inputImaginarySign(Fft fft) {
-        return fft.kind() == Fft.Kind.C2R && fft.direction() == Fft.Direction.FORWARD ? -1 : 1;
+    public static boolean conjugatesInput(Fft fft) {
+        return fft.kind() == Fft.Kind.C2R && fft.direction() == Fft.Direction.FORWARD;
     }
 
     /** Libraries run r2c forwards only. Backwards is the same with the output conjugated. */
-    public static float outputImaginarySign(Fft fft) {
-        return fft.kind() == Fft.Kind.R2C && fft.direction() == Fft.Direction.INVERSE ? -1 : 1;
+    public static float outputImaginarySign(BuiltIn workload) {
+        return workload instanceof Fft fft && fft.kind() == Fft.Kind.R2C && fft.direction() == Fft.Direction.INVERSE
+                ? -1
+                : 1;
+    }
+
+    /** Libraries leave an inverse FFT unscaled. */
+    public static double outputScale(BuiltIn workload) {
+        return workload instanceof Fft fft && fft.direction() == Fft.Direction.INVERSE ? 1.0 / fft.points() : 1;
     }
 
     /** The result from totals over unscaled outputs. Scaling the totals spares a pass over the data. */
-    public static FftResult result(Fft fft, double weightedSum, double squares, long chunks, Timing timing) {
-        double scale = fft.direction() == Fft.Direction.INVERSE ? 1.0 / fft.points() : 1;
-        return new FftResult(weightedSum * scale, Math.sqrt(squares) * scale, chunks, timing);
+    public static Computed result(BuiltIn workload, double weightedSum, double squares, long chunks, Timing timing) {
+        double scale = outputScale(workload);
+        return new Computed(weightedSum * scale, Math.sqrt(squares) * scale, chunks, timing);
     }
 }

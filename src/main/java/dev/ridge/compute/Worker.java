@@ -46,7 +46,7 @@ public final class Worker {
     private FromWorker answer(Engine engine, ToWorker request) {
         return request instanceof ToWorker.Calibrate calibrate
                 ? new FromWorker.Calibrated(Calibrator.calibrate(engine, calibrate))
-                : new FromWorker.Done(engine.run(((ToWorker.Run) request).fft(), this::advanced));
+                : new FromWorker.Done(FileRun.run(engine, (ToWorker.Run) request, this::advanced));
     }
 
     private void advanced(double fraction) {

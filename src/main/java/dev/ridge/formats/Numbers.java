@@ -22,7 +22,7 @@ public final class Numbers {
             String plain = grouped.matches() ? number.replace(grouped.group(1), "") : number.replace(',', '.');
             return new BigDecimal(plain).longValueExact();
         } catch (NumberFormatException | ArithmeticException e) {
-            throw new BadInput("'" + text + "' is not a whole number in the 64-bit range");
+            throw new BadInput("'" + text + "' is not a whole number, or is too large");
         }
     }
 

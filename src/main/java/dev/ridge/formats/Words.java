@@ -1,5 +1,6 @@
 package dev.ridge.formats;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,6 +28,11 @@ public final class Words {
         return Stream.of(enumType.getEnumConstants())
                 .map(constant -> of((Enum<?>) constant))
                 .collect(Collectors.joining(", "));
+    }
+
+    /** {@code 256x256}. */
+    public static String dims(List<Long> lengths) {
+        return lengths.stream().map(String::valueOf).collect(Collectors.joining("x"));
     }
 
     /** The text on one line of at most {@code width} characters. */

@@ -1,4 +1,4 @@
-/** Text as people type and save it: CSV, durations, sizes and names. */
+/** What people type and save: CSV, durations, sizes and names; arrays and pictures. */
 @NullMarked
 package dev.ridge.formats;
 

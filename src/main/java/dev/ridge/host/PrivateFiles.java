@@ -55,7 +55,7 @@ public final class PrivateFiles {
         }
     }
 
-    private static void sync(Path path) throws IOException {
+    public static void sync(Path path) throws IOException {
         try (FileChannel channel = FileChannel.open(path)) {
             channel.force(true);
         }

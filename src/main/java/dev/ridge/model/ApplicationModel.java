@@ -14,14 +14,24 @@ final class ApplicationModel {
     /** What a modest card is taken to need for a job of which nothing is known. */
     private static final double GUESS_SECONDS = 60;
 
-    /** One failure may be the job's own fault. After a second, the model has had its trial. */
-    private static final int FAILED_TRIALS = 2;
+    /** Failures are forgiven after this many successes elsewhere, as the program may have been rebuilt meanwhile. */
+    private static final int FORGIVEN_AFTER = 32;
+
+    /** A run that was cut off would have taken longer: this many times, for want of knowing. */
+    private static final double BEYOND_LIMIT = 2;
 
     private final Map<String, Deque<ProgramRun>> runs = new TreeMap<>();
     private final Map<String, RunTimeLine> lines = new HashMap<>();
     private final Map<String, Integer> failures = new HashMap<>();
+    private final Map<String, Double> leastSecondsPerUnit = new HashMap<>();
+    private int successesSinceFailure;
 
     void learn(ProgramRun run) {
+        // Before its first success anywhere, the fault may well have been the program's own. Each model gets one more
+        // trial.
+        if (runs.isEmpty() || ++successesSinceFailure == FORGIVEN_AFTER) {
+            failures.replaceAll((model, count) -> 1);
+        }
         Deque<ProgramRun> recent = runs.computeIfAbsent(run.model(), model -> new ArrayDeque<>());
         recent.addLast(run);
         if (recent.size() > Measurement.REMEMBERED) {
@@ -30,12 +40,12 @@ final class ApplicationModel {
         lines.remove(run.model());
     }
 
-    void failed(String model) {
-        failures.merge(model, 1, Integer::sum);
-    }
-
-    boolean triedOn(String model) {
-        return runs.containsKey(model) || failures.getOrDefault(model, 0) >= FAILED_TRIALS;
+    void learn(Measurement.ProgramFailure failure) {
+        if (!runs.containsKey(failure.model())) {
+            failures.merge(failure.model(), 1, Integer::sum);
+            leastSecondsPerUnit.merge(failure.model(), failure.leastSecondsPerUnit(), Math::max);
+            successesSinceFailure = 0;
+        }
     }
 
     Prediction predict(double units, Device device) {
@@ -43,14 +53,17 @@ final class ApplicationModel {
         if (own != null) {
             return new Prediction(line(own).seconds(units), Basis.RUNS, own.size());
         }
-        double strength = Strength.of(device).overall();
-        if (runs.isEmpty()) {
-            return new Prediction(GUESS_SECONDS / strength, Basis.GUESS, 0);
-        }
-        double onModestCard = Median.of(runs.values().stream()
-                .mapToDouble(
-                        other -> line(other).seconds(units) * other.getLast().strength()));
-        return new Prediction(onModestCard / strength, Basis.OTHER_MODELS, 0);
+        double onModestCard = runs.isEmpty()
+                ? GUESS_SECONDS
+                : Median.of(runs.values().stream()
+                        .mapToDouble(other ->
+                                line(other).seconds(units) * other.getLast().strength()));
+        double least = BEYOND_LIMIT * leastSecondsPerUnit.getOrDefault(device.model(), 0.0) * units;
+        return new Prediction(
+                Math.max(least, onModestCard / Strength.of(device).overall()),
+                runs.isEmpty() ? Basis.GUESS : Basis.OTHER_MODELS,
+                0,
+                failures.getOrDefault(device.model(), 0));
     }
 
     private RunTimeLine line(Deque<ProgramRun> ofOneModel) {

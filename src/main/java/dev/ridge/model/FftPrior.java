@@ -1,9 +1,10 @@
 package dev.ridge.model;
 
+import dev.ridge.workload.Cost;
 import dev.ridge.workload.Factors;
 import dev.ridge.workload.Fft;
 
-/** An FFT job's times from the roofline alone: passes over memory, or arithmetic, whichever takes longer. */
+/** What an FFT costs beyond its nominal count of operations and bytes. */
 final class FftPrior {
     /** An axis up to this size is transformed within a multiprocessor's shared memory, in one pass. */
     private static final double ONE_PASS_BYTES = 128 * 1024;
@@ -14,22 +15,12 @@ final class FftPrior {
     /** Strided axes are read in tiles of several lines, so they outgrow shared memory sooner. */
     private static final int TILE_LINES = 4;
 
-    /** Butterflies are mostly additions, while the peak counts fused multiply-adds. */
-    private static final double ARITHMETIC_SHARE = 0.5;
-
-    private static final double SETUP_SECONDS = 0.02;
-    private static final double LAUNCH_SECONDS = 10e-6;
-
     private FftPrior() {}
 
-    static Timing of(Fft fft, Strength device) {
-        double sweepSeconds = (fft.inputBytes() + fft.outputBytes()) / device.bytesPerSecond();
-        double memory = passes(fft) * sweepSeconds;
-        double arithmetic = fft.flops() * penalty(fft.factors()) / (ARITHMETIC_SHARE * device.flops(fft.precision()));
-        return new Timing(
-                SETUP_SECONDS,
-                LAUNCH_SECONDS + fft.count() * sweepSeconds,
-                LAUNCH_SECONDS + fft.count() * Math.max(memory, arithmetic));
+    /** The cost as it is in practice: several passes over memory, and more arithmetic for an awkward length. */
+    static Cost cost(Fft fft) {
+        Cost nominal = fft.cost();
+        return new Cost(nominal.flops() * penalty(fft.factors()), nominal.bytes() * passes(fft), nominal.launches());
     }
 
     private static double passes(Fft fft) {

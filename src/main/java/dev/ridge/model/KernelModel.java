@@ -1,63 +1,48 @@
 package dev.ridge.model;
 
 import dev.ridge.model.Prediction.Basis;
-import dev.ridge.workload.Factors;
-import dev.ridge.workload.Fft;
-import dev.ridge.workload.Precision;
+import dev.ridge.workload.BuiltIn;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * FFT run times on one device: the prior, times how far off the prior was for the samples most like the job. Samples
- * come from the calibration sweep and from finished jobs. Of those of one shape the median counts, so that a single
- * disturbed run among several does no harm.
+ * The run times of one type of built-in workload on one device: the roofline, times how far off that was for the
+ * samples most like the job. Samples come from the calibration and from finished jobs. Of those of one shape the median
+ * counts, so that a single disturbed run among several does no harm.
  */
-final class FftModel {
-    /** The distance at which another shape counts half as much as the very same one. */
+final class KernelModel {
+    /** The distance at which another shape counts an eighth as much as the very same one. */
     private static final double SAME = 0.02;
 
-    /** Shorter samples are mostly noise. Longer ones count in proportion, up to {@link #AMPLE_SECONDS}. */
+    /** Shorter samples are mostly noise. Longer ones count for more, up to {@link #AMPLE_SECONDS}. */
     private static final double TELLING_SECONDS = 0.002;
 
     private static final double AMPLE_SECONDS = 1;
 
-    private List<FftSample> sweep = List.of();
-    private final Deque<FftSample> jobs = new ArrayDeque<>();
-    private List<Shape> shapes = List.of();
+    private List<Sample> sweep = List.of();
+    private final Deque<Sample> jobs = new ArrayDeque<>();
+    private List<Shape> computeShapes = List.of();
+    private List<Shape> dataShapes = List.of();
     private @Nullable Strength fittedTo;
 
-    /** The samples of one shape, as logarithms of actual over prior time. */
-    private record Shape(Fft fft, Features features, double compute, double data, double weight, int runs) {}
+    /** The samples of one shape, as the logarithm of actual over roofline time. */
+    private record Shape(String name, List<Double> traits, double logRatio, double weight, int runs) {}
 
-    private record Features(double logPoints, int rank, Factors factors, Precision precision, Fft.Kind kind) {
-        Features(Fft fft) {
-            this(Math.log((double) fft.points()), fft.dims().size(), fft.factors(), fft.precision(), fft.kind());
-        }
-
-        double distance(Features other) {
-            return 0.15 * Math.abs(logPoints - other.logPoints)
-                    + 0.4 * Math.abs(rank - other.rank)
-                    + 0.5 * Math.abs(factors.compareTo(other.factors))
-                    + (precision == other.precision ? 0 : 1)
-                    + (kind == other.kind ? 0 : 0.3)
-                    + ((kind == Fft.Kind.C2C) == (other.kind == Fft.Kind.C2C) ? 0 : 0.4);
-        }
-    }
-
-    void calibrated(List<FftSample> samples) {
+    void calibrated(List<Sample> samples) {
         sweep = samples;
         fittedTo = null;
     }
 
-    void learn(FftSample sample) {
+    void learn(Sample sample) {
         jobs.addLast(sample);
         if (jobs.size() > Measurement.REMEMBERED) {
             jobs.removeFirst();
@@ -65,55 +50,74 @@ final class FftModel {
         fittedTo = null;
     }
 
-    Prediction predict(Fft fft, Strength device) {
+    Prediction predict(BuiltIn workload, Strength device, double fileSeconds) {
         fit(device);
-        Features features = new Features(fft);
-        double compute = 0;
-        double data = 0;
-        double total = 0;
-        int runs = 0;
-        for (Shape shape : shapes) {
-            boolean same = shapeOf(fft).equals(shape.fft());
-            double distance = same ? 0 : 0.2 + features.distance(shape.features());
-            double weight = shape.weight() / Math.pow(SAME + distance, 3);
-            compute += weight * shape.compute();
-            data += weight * shape.data();
-            total += weight;
-            runs += same ? shape.runs() : 0;
-        }
-        Timing prior = FftPrior.of(fft, device);
-        if (total == 0) {
-            return new Prediction(prior.seconds(), Basis.CATALOG, 0);
-        }
-        double seconds = setupSeconds(prior)
-                + prior.computeSeconds() * Math.exp(compute / total)
-                + prior.dataSeconds() * Math.exp(data / total);
-        return new Prediction(seconds, runs > 0 || sweep.isEmpty() ? Basis.RUNS : Basis.CALIBRATION, runs);
+        String name = shapeName(workload);
+        List<Double> traits = workload.traits();
+        Timing roofline = Roofline.of(workload, device);
+        double seconds = setupSeconds(roofline)
+                + roofline.computeSeconds() * correction(computeShapes, name, traits)
+                + Math.max(fileSeconds, roofline.dataSeconds() * correction(dataShapes, name, traits));
+        int runs = computeShapes.stream()
+                .filter(shape -> shape.name().equals(name))
+                .mapToInt(Shape::runs)
+                .sum();
+        Basis measured = runs > 0 || sweep.isEmpty() ? Basis.RUNS : Basis.CALIBRATION;
+        return new Prediction(seconds, computeShapes.isEmpty() ? Basis.CATALOG : measured, runs);
     }
 
-    /** The prior votes too, so that the first job's set-up, which is often slow, is not taken for the rule. */
-    private double setupSeconds(Timing prior) {
+    private static double correction(List<Shape> shapes, String name, List<Double> traits) {
+        double sum = 0;
+        double total = 0;
+        for (Shape shape : shapes) {
+            double distance = shape.name().equals(name) ? 0 : 0.2;
+            for (int i = 0; i < traits.size(); i++) {
+                distance += Math.abs(traits.get(i) - shape.traits().get(i));
+            }
+            double weight = shape.weight() / Math.pow(SAME + distance, 3);
+            sum += weight * shape.logRatio();
+            total += weight;
+        }
+        return total == 0 ? 1 : Math.exp(sum / total);
+    }
+
+    /** The roofline votes too, so that the first job's set-up, which is often slow, is not taken for the rule. */
+    private double setupSeconds(Timing roofline) {
         DoubleStream seen = jobs.stream().mapToDouble(job -> job.timing().setupSeconds());
-        return Median.of(DoubleStream.concat(seen, DoubleStream.of(prior.setupSeconds(), prior.setupSeconds())));
+        return Median.of(DoubleStream.concat(seen, DoubleStream.of(roofline.setupSeconds(), roofline.setupSeconds())));
     }
 
     private void fit(Strength device) {
-        if (device.equals(fittedTo)) {
-            return;
+        if (!device.equals(fittedTo)) {
+            computeShapes = shapes(sample -> true, Timing::computeSeconds, device);
+            // With files, the time for data is the disk's or the network's.
+            dataShapes = shapes(
+                    sample -> sample.workload().fileBytes() == 0
+                            && sample.timing().dataSeconds() > 0,
+                    Timing::dataSeconds,
+                    device);
+            fittedTo = device;
         }
-        Map<Fft, List<FftSample>> byShape = new LinkedHashMap<>();
-        Stream.concat(sweep.stream(), jobs.stream())
-                .filter(sample -> sample.timing().computeSeconds() >= TELLING_SECONDS
-                        && sample.timing().dataSeconds() > 0)
-                .forEach(sample -> byShape.computeIfAbsent(shapeOf(sample.fft()), key -> new ArrayList<>())
-                        .add(sample));
-        shapes = byShape.entrySet().stream()
-                .map(entry -> shape(entry.getKey(), entry.getValue(), device))
-                .toList();
-        fittedTo = device;
     }
 
-    private Shape shape(Fft fft, List<FftSample> samples, Strength device) {
+    private List<Shape> shapes(Predicate<Sample> usable, ToDoubleFunction<Timing> part, Strength device) {
+        Map<String, Long> runs =
+                jobs.stream().collect(Collectors.groupingBy(job -> shapeName(job.workload()), Collectors.counting()));
+        return Stream.concat(sweep.stream(), jobs.stream())
+                .filter(usable.and(sample -> sample.timing().computeSeconds() >= TELLING_SECONDS))
+                .collect(Collectors.groupingBy(
+                        sample -> shapeName(sample.workload()), TreeMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(shape -> shape(
+                        shape.getValue(),
+                        part,
+                        device,
+                        runs.getOrDefault(shape.getKey(), 0L).intValue()))
+                .toList();
+    }
+
+    private static Shape shape(List<Sample> samples, ToDoubleFunction<Timing> part, Strength device, int runs) {
         // A long run says more than a short one, so those under a quarter of the longest are left out.
         double longest = Math.min(
                 AMPLE_SECONDS,
@@ -121,28 +125,16 @@ final class FftModel {
                         .mapToDouble(sample -> sample.timing().computeSeconds())
                         .max()
                         .orElseThrow());
-        List<FftSample> telling = samples.stream()
+        double logRatio = Median.of(samples.stream()
                 .filter(sample -> sample.timing().computeSeconds() >= longest / 4)
-                .toList();
-        return new Shape(
-                fft,
-                new Features(fft),
-                logRatio(telling, device, Timing::computeSeconds),
-                logRatio(telling, device, Timing::dataSeconds),
-                Math.sqrt(longest),
-                (int) jobs.stream()
-                        .filter(job -> shapeOf(job.fft()).equals(fft))
-                        .count());
+                .mapToDouble(sample -> Math.log(part.applyAsDouble(sample.timing())
+                        / part.applyAsDouble(Roofline.of(sample.workload(), device)))));
+        BuiltIn any = samples.get(0).workload();
+        return new Shape(shapeName(any), any.traits(), logRatio, Math.sqrt(longest), runs);
     }
 
-    private static double logRatio(List<FftSample> samples, Strength device, ToDoubleFunction<Timing> part) {
-        return Median.of(samples.stream()
-                .mapToDouble(sample -> Math.log(
-                        part.applyAsDouble(sample.timing()) / part.applyAsDouble(FftPrior.of(sample.fft(), device)))));
-    }
-
-    /** Direction, count and seed do not change the cost of one transform. */
-    private static Fft shapeOf(Fft fft) {
-        return new Fft(fft.dims(), fft.precision(), fft.kind(), Fft.Direction.FORWARD, 1, 0);
+    /** A summary names all that changes the cost of one unit, and the amount. */
+    private static String shapeName(BuiltIn workload) {
+        return workload.times(1).summary();
     }
 }

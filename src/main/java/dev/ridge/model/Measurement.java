@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 /** What one finished attempt teaches. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
-    @JsonSubTypes.Type(value = Measurement.FftRun.class, name = "fft"),
+    @JsonSubTypes.Type(value = Measurement.KernelRun.class, name = "kernel"),
     @JsonSubTypes.Type(value = Measurement.ProgramRun.class, name = "program"),
     @JsonSubTypes.Type(value = Measurement.ProgramFailure.class, name = "program-failure")
 })
@@ -18,11 +18,11 @@ public sealed interface Measurement {
     /** Names the measurements that displace each other as they age. */
     String series();
 
-    /** An FFT job that succeeded. */
-    record FftRun(String deviceId, FftSample sample) implements Measurement {
+    /** A built-in job that succeeded. */
+    record KernelRun(String deviceId, Sample sample) implements Measurement {
         @Override
         public String series() {
-            return "fft " + deviceId;
+            return sample.workload().type() + " " + deviceId;
         }
     }
 
@@ -39,8 +39,12 @@ public sealed interface Measurement {
         }
     }
 
-    /** A command that failed. It gives no run time, but it keeps Ridge from trying that model for ever. */
-    record ProgramFailure(String application, String model) implements Measurement {
+    /**
+     * A command that failed.
+     *
+     * @param leastSecondsPerUnit how long it had taken when its time limit ended it; zero for any other failure
+     */
+    record ProgramFailure(String application, String model, double leastSecondsPerUnit) implements Measurement {
         @Override
         public String series() {
             return "failure " + application + " on " + model;

@@ -4,7 +4,7 @@ package dev.ridge.model;
  * Where the wall time of a built-in job went.
  *
  * @param setupSeconds what does not grow with the job: plans, allocation, dispatch
- * @param dataSeconds generating the input and folding the output into the checksum
+ * @param dataSeconds generating or reading the input, summing and writing the output, as far as that does not overlap the computing
  */
 public record Timing(double setupSeconds, double dataSeconds, double computeSeconds) {
 

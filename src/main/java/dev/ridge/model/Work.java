@@ -2,16 +2,16 @@ package dev.ridge.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
-import dev.ridge.workload.Fft;
 import dev.ridge.workload.Workload;
 import java.util.List;
 
 /** The part of a job that decides how long it runs. Jobs with equal work share their predictions. */
 public sealed interface Work {
 
-    /** A built-in FFT job, whose cost Ridge can reason about. */
-    record Transforms(Fft fft) implements Work {}
+    /** A built-in job, whose cost Ridge can reason about. */
+    record Kernel(BuiltIn workload) implements Work {}
 
     /**
      * A user's program, which Ridge can only time.
@@ -22,8 +22,8 @@ public sealed interface Work {
     record Program(String application, boolean named, double units) implements Work {}
 
     static Work of(Workload workload, String owner) {
-        if (workload instanceof Fft fft) {
-            return new Transforms(new Fft(fft.dims(), fft.precision(), fft.kind(), fft.direction(), fft.count(), 0));
+        if (workload instanceof BuiltIn builtIn) {
+            return new Kernel(builtIn);
         }
         Command command = (Command) workload;
         double units = requireNonNullElse(command.units(), 1.0);
@@ -32,8 +32,11 @@ public sealed interface Work {
                 : new Program(owner + "/" + program(command.argv()), false, units);
     }
 
-    /** The script that an interpreter is given, or else the program itself. */
+    /** The script or the text that an interpreter is given, or else the program itself. */
     private static String program(List<String> argv) {
+        if (argv.size() > 2 && argv.get(1).matches("-l?c")) {
+            return "inline-" + Integer.toHexString(argv.get(2).hashCode());
+        }
         String path = argv.stream()
                 .limit(4)
                 .filter(argument -> argument.matches("[^-\\s]\\S{0,200}\\.(py|sh|jl|R|m|pl|lua|jar)"))

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.ridge.fleet.ComputeCapability;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.Figure;
+import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.Sizes;
 import dev.ridge.model.Work;
 import dev.ridge.workload.Fft;
 import dev.ridge.workload.Precision;
 import dev.ridge.workload.Requirements;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,16 +19,16 @@ final class Constraints {
     /** Memory that a job on a GPU cannot have: the driver's share and the worker's context. */
     private static final long GPU_RESERVE_MIB = 1024;
 
-    /** The CPU's worker may fill half of the host's memory, and keeps one transform in one Java array. */
+    /** The CPU's worker may fill half of the host's memory. */
     private static final int HOST_SHARE = 2;
-
-    private static final long MAX_CPU_POINTS = 1L << 29;
-    private static final long MAX_CPU_LENGTH = 1L << 26;
 
     private Constraints() {}
 
     static Optional<Rejection> check(Demand demand, Device device, boolean fleetHasGpu) {
-        return kind(demand, device, fleetHasGpu)
+        List<String> ids = demand.requires().devices();
+        return unless(ids.isEmpty() || ids.contains(device.id()), new Rejection.WrongDevice())
+                .or(() -> unless(!demand.failedOn().contains(device.id()), new Rejection.FailedHere()))
+                .or(() -> kind(demand, device, fleetHasGpu))
                 .or(() -> model(demand.requires(), device))
                 .or(() -> fp64(demand, device))
                 .or(() -> computeCapability(demand.requires(), device))
@@ -40,7 +40,9 @@ final class Constraints {
 
     private static Optional<Rejection> kind(Demand demand, Device device, boolean fleetHasGpu) {
         Long gpus = demand.requires().gpus();
-        if (gpus == null && !(demand.work() instanceof Work.Program)) {
+        if (gpus == null
+                && (demand.work() instanceof Work.Kernel
+                        || !demand.requires().devices().isEmpty())) {
             return Optional.empty();
         }
         boolean wantsGpu = gpus == null ? fleetHasGpu : gpus > 0;
@@ -55,7 +57,7 @@ final class Constraints {
 
     private static Optional<Rejection> fp64(Demand demand, Device device) {
         boolean needed = Boolean.TRUE.equals(demand.requires().fp64())
-                || (demand.work() instanceof Work.Transforms work && work.fft().precision() == Precision.FP64);
+                || (demand.work() instanceof Work.Kernel work && work.workload().precision() == Precision.FP64);
         return unless(!needed || device.supportsFp64(), new Rejection.NoFp64());
     }
 
@@ -74,19 +76,20 @@ final class Constraints {
     }
 
     private static Optional<Rejection> builtIn(Demand demand, Device device) {
-        return demand.work() instanceof Work.Transforms
-                ? device.hardware().fftObstacle().map(Rejection.Unsupported::new)
-                : Optional.empty();
+        if (!(demand.work() instanceof Work.Kernel work)) {
+            return Optional.empty();
+        }
+        Hardware hardware = device.hardware();
+        Optional<String> obstacle = work.workload() instanceof Fft
+                ? hardware.fftObstacle()
+                : Optional.ofNullable(hardware.setup().kernelProblem());
+        return obstacle.map(Rejection.Unsupported::new);
     }
 
     private static Optional<Rejection> arraySize(Demand demand, Device device) {
-        if (device.gpu() || !(demand.work() instanceof Work.Transforms work)) {
-            return Optional.empty();
-        }
-        Fft fft = work.fft();
-        return unless(
-                fft.points() <= MAX_CPU_POINTS && Collections.max(fft.dims()) <= MAX_CPU_LENGTH,
-                new Rejection.Unsupported("the CPU takes at most 2^29 points, and 2^26 along one axis"));
+        return !device.gpu() && demand.work() instanceof Work.Kernel work
+                ? work.workload().cpuObstacle().map(Rejection.Unsupported::new)
+                : Optional.empty();
     }
 
     private static Optional<Rejection> memory(Demand demand, Device device) {
@@ -97,11 +100,11 @@ final class Constraints {
             return asked == null ? Optional.empty() : Optional.of(new Rejection.TooLittleMemory(asked, null));
         }
         long needed = requireNonNullElse(asked, 0L);
-        if (demand.work() instanceof Work.Transforms work) {
-            long forOneTransform = device.gpu()
-                    ? work.fft().gpuBytes() / Sizes.MIB + Math.min(GPU_RESERVE_MIB, mib / 4)
-                    : work.fft().cpuBytes() / Sizes.MIB * HOST_SHARE;
-            needed = Math.max(needed, forOneTransform);
+        if (demand.work() instanceof Work.Kernel work) {
+            long forOneItem = device.gpu()
+                    ? work.workload().gpuBytes() / Sizes.MIB + Math.min(GPU_RESERVE_MIB, mib / 4)
+                    : work.workload().cpuBytes() / Sizes.MIB * HOST_SHARE;
+            needed = Math.max(needed, forOneItem);
         }
         return unless(needed <= mib, new Rejection.TooLittleMemory(needed, mib));
     }

@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param choice null where no device can take the task at present
  * @param offers by predicted finish, soonest first
+ * @param shares how the task is to be split, if it is; that outranks the choice
  */
-public record Explanation(@Nullable Choice choice, List<Offer> offers, List<RuledOut> ruledOut) {
+public record Explanation(@Nullable Choice choice, List<Offer> offers, List<RuledOut> ruledOut, List<Share> shares) {
 
     /** A device that cannot take the task. */
     public record RuledOut(Device device, Rejection rejection) {}

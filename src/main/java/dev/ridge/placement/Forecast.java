@@ -34,6 +34,7 @@ final class Forecast {
     private static final class Lane {
         final Device device;
         double freeInSeconds;
+        boolean guessed;
 
         Lane(Device device, double freeInSeconds) {
             this.device = device;
@@ -51,12 +52,12 @@ final class Forecast {
         }
 
         Offer offer() {
-            return new Offer(lane.device, lane.freeInSeconds, prediction);
+            return new Offer(lane.device, lane.freeInSeconds, lane.guessed, prediction);
         }
     }
 
     /** What the constraints look at. All commands with the same requirements pass or fail alike. */
-    private record Screen(Requirements requires, @Nullable Work builtIn) {}
+    private record Screen(Requirements requires, @Nullable Work builtIn, Set<String> failedOn) {}
 
     private record Screening(List<Lane> passed, List<Explanation.RuledOut> ruledOut) {}
 
@@ -72,6 +73,13 @@ final class Forecast {
         idle += freeInSeconds == 0 && device.state() == DeviceState.READY ? 1 : 0;
     }
 
+    /** Adds a device that is running the demand. */
+    void addBusy(Device device, double freeInSeconds, Demand demand, Prediction prediction) {
+        add(device, freeInSeconds);
+        requireNonNull(lanes.get(device.id())).guessed = prediction.basis() == Prediction.Basis.GUESS;
+        noteTrial(demand, device);
+    }
+
     boolean anyIdle() {
         return idle > 0;
     }
@@ -81,7 +89,7 @@ final class Forecast {
     }
 
     /** Notes that the demand runs on this device, so that no second trial of it starts on the same model. */
-    void noteTrial(Demand demand, Device device) {
+    private void noteTrial(Demand demand, Device device) {
         if (predictor.untried(demand.work(), device)) {
             trials.add(trial(demand, device));
         }
@@ -100,6 +108,7 @@ final class Forecast {
             idle--;
             noteTrial(demand, lane.device);
         }
+        lane.guessed |= offer.prediction().basis() == Prediction.Basis.GUESS;
         lane.freeInSeconds +=
                 Math.max(Planner.SOON_SECONDS, demand.held(offer.prediction().seconds()));
     }
@@ -107,6 +116,21 @@ final class Forecast {
     @Nullable
     Choice choose(Demand demand) {
         List<Candidate> all = candidates(demand);
+        Choice choice = choose(demand, all);
+        if (choice == null
+                || !choice.offer().prediction().keepsFailing()
+                || !demand.trusts(choice.offer().prediction())) {
+            return choice;
+        }
+        Choice other = choose(
+                demand,
+                all.stream()
+                        .filter(candidate -> !candidate.prediction().keepsFailing())
+                        .toList());
+        return other == null ? choice : new Choice(other.offer(), Rule.PROVEN);
+    }
+
+    private @Nullable Choice choose(Demand demand, List<Candidate> all) {
         Candidate earliest = earliest(all, candidate -> true);
         if (earliest == null) {
             return null;
@@ -127,7 +151,7 @@ final class Forecast {
         Candidate fastEnough = inTime(demand, earliest) ? null : earliest(all, candidate -> inTime(demand, candidate));
         return fastEnough != null
                 ? new Choice(fastEnough.offer(), Rule.WITHIN_LIMIT)
-                : new Choice(earliest.offer(), Rule.EARLIEST_FINISH);
+                : new Choice(earliest.offer(), inTime(demand, earliest) ? Rule.EARLIEST_FINISH : Rule.OVER_LIMIT);
     }
 
     Explanation explain(Demand demand) {
@@ -135,7 +159,21 @@ final class Forecast {
                 .map(Candidate::offer)
                 .sorted(Comparator.comparingDouble(Offer::finishSeconds))
                 .toList();
-        return new Explanation(choose(demand), offers, screening(demand).ruledOut());
+        return new Explanation(choose(demand), offers, screening(demand).ruledOut(), shares(demand));
+    }
+
+    /** How the demand would be split, largest share first; nothing if one device alone does best. */
+    List<Share> shares(Demand demand) {
+        if (!demand.split()
+                || !(demand.work() instanceof Work.Kernel work)
+                || work.workload().items() < 2) {
+            return List.of();
+        }
+        Work one = new Work.Kernel(work.workload().times(1));
+        return Splitter.split(
+                work.workload().items(),
+                candidates(demand).stream().map(Candidate::offer).toList(),
+                device -> predictor.predict(one, device).seconds());
     }
 
     private static boolean inTime(Demand demand, Candidate candidate) {
@@ -168,7 +206,8 @@ final class Forecast {
     }
 
     private Screening screening(Demand demand) {
-        Screen screen = new Screen(demand.requires(), demand.work() instanceof Work.Program ? null : demand.work());
+        Screen screen = new Screen(
+                demand.requires(), demand.work() instanceof Work.Program ? null : demand.work(), demand.failedOn());
         return screenings.computeIfAbsent(screen, key -> {
             Screening screening = new Screening(new ArrayList<>(), new ArrayList<>());
             for (Lane lane : lanes.values()) {

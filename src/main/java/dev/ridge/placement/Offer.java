@@ -4,7 +4,7 @@ import dev.ridge.fleet.Device;
 import dev.ridge.model.Prediction;
 
 /** What one device could do for a task: start it after {@code waitSeconds}, and run it as predicted. */
-public record Offer(Device device, double waitSeconds, Prediction prediction) {
+public record Offer(Device device, double waitSeconds, boolean waitGuessed, Prediction prediction) {
 
     public double finishSeconds() {
         return waitSeconds + prediction.seconds();

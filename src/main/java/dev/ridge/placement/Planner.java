@@ -83,6 +83,9 @@ public final class Planner {
             if (!forecast.anyIdle()) {
                 break;
             }
+            if (forecast.shares(task.demand()).stream().anyMatch(share -> share.waitSeconds() == 0)) {
+                return new Plan(starts, new Plan.Split(task, forecast.explain(task.demand())), false);
+            }
             Choice choice = forecast.choose(task.demand());
             if (choice == null) {
                 continue;
@@ -94,7 +97,7 @@ public final class Planner {
             }
             forecast.book(task.demand(), choice.offer());
         }
-        return new Plan(starts, waiting.stream().anyMatch(forecast::couldStartNow));
+        return new Plan(starts, null, waiting.stream().anyMatch(forecast::couldStartNow));
     }
 
     /** The device that each of the first {@code depth} queued tasks is meant for; empty where it has none. */
@@ -119,18 +122,17 @@ public final class Planner {
             if (run == null) {
                 forecast.add(device, device.state() == DeviceState.READY ? 0 : STARTING_SECONDS);
             } else {
-                forecast.add(device, remainingSeconds(run, device, now));
-                forecast.noteTrial(run.demand(), device);
+                Prediction prediction = predictor.predict(run.demand().work(), device);
+                forecast.addBusy(device, remainingSeconds(run, prediction, now), run.demand(), prediction);
             }
         }
         return forecast;
     }
 
     /** A run that is overdue is expected to be as late again, so that nobody waits for it for ever. */
-    private double remainingSeconds(Run run, Device device, Instant now) {
+    private static double remainingSeconds(Run run, Prediction prediction, Instant now) {
         Demand demand = run.demand();
         double elapsed = Math.max(0, Durations.seconds(run.since(), now));
-        Prediction prediction = predictor.predict(demand.work(), device);
         double remaining = Math.abs(prediction.seconds() - elapsed);
         double expected = demand.trusts(prediction) ? remaining : Math.max(remaining, elapsed);
         return Math.max(SOON_SECONDS, demand.held(elapsed + expected) - elapsed);

@@ -3,7 +3,6 @@ package dev.ridge.placement;
 import dev.ridge.fleet.Catalog;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.ModelNames;
-import dev.ridge.formats.Words;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -31,15 +30,20 @@ public record Refusal(Map<Rejection, List<Device>> reasons, List<String> hints) 
         return fleet.isEmpty() ? Optional.empty() : Optional.of(new Refusal(reasons, hints(demand, fleet)));
     }
 
+    /** A model that the fleet lacks comes first, as it is the likeliest slip. */
     public String message() {
         String listed = reasons.entrySet().stream()
                 .limit(MAX_LISTED)
-                .map(reason -> (reason.getValue().size() == 1 ? "" : "each of ")
-                        + Words.count(reason.getValue().size(), "device") + " (" + models(reason.getValue()) + ") "
-                        + reason.getKey().message())
+                .map(reason -> {
+                    int count = reason.getValue().size();
+                    return (count == 1
+                                    ? "the " + models(reason.getValue())
+                                    : "each of " + count + " devices (" + models(reason.getValue()) + ")")
+                            + " " + reason.getKey().message();
+                })
                 .collect(Collectors.joining("; "));
         String more = reasons.size() > MAX_LISTED ? "; and more" : "";
-        return Stream.concat(Stream.of("No known device can run this job: " + listed + more + "."), hints.stream())
+        return Stream.concat(hints.stream(), Stream.of("No known device can run this job: " + listed + more + "."))
                 .collect(Collectors.joining(" "));
     }
 
@@ -67,8 +71,10 @@ public record Refusal(Map<Rejection, List<Device>> reasons, List<String> hints) 
             return absent + ".";
         }
         return ModelNames.suggest(wanted, names)
-                .or(() -> Catalog.builtIn().suggest(wanted))
                 .map(meant -> absent + "; did you mean '" + meant + "'?")
+                .or(() -> Catalog.builtIn()
+                        .suggest(wanted)
+                        .map(meant -> absent + "; did you mean '" + meant + "'? It has none of those either."))
                 .orElse(absent + ".");
     }
 }

@@ -35,11 +35,37 @@ public sealed interface Rejection {
 
         @Override
         public String message() {
-            return "is not of the model " + String.join(" or ", wanted);
+            return "is another model than " + String.join(" or ", wanted);
         }
     }
 
-    /** The job, or a single transform of it, does not fit. */
+    /** The job's {@code requires.devices} names others. */
+    record WrongDevice() implements Rejection {
+        @Override
+        public String code() {
+            return "device";
+        }
+
+        @Override
+        public String message() {
+            return "is not among the job's requires.devices";
+        }
+    }
+
+    /** A part of a split job is redone elsewhere. */
+    record FailedHere() implements Rejection {
+        @Override
+        public String code() {
+            return "failed";
+        }
+
+        @Override
+        public String message() {
+            return "has failed this part of the job";
+        }
+    }
+
+    /** The job, or a single item of it, does not fit. */
     record TooLittleMemory(long neededMib, @Nullable Long mib) implements Rejection {
         @Override
         public String code() {

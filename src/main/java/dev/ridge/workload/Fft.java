@@ -4,25 +4,37 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.ridge.formats.ArrayShape;
 import dev.ridge.formats.Words;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code count} Fourier transforms of generated data, scaled as NumPy scales them. Sizes are those of one transform.
+ * {@code count} Fourier transforms, scaled as NumPy scales them. Sizes are those of one transform.
  *
  * @param dims lengths, slowest first; for {@code r2c} and {@code c2r} those of the real side
  */
-public record Fft(List<Long> dims, Precision precision, Kind kind, Direction direction, long count, long seed)
-        implements Workload {
+public record Fft(
+        List<Long> dims,
+        Precision precision,
+        Kind kind,
+        Direction direction,
+        long count,
+        long seed,
+        @Nullable String input,
+        @Nullable String output)
+        implements BuiltIn {
 
     /** Keeps the bytes of a transform, and of the whole job, within a long. */
     private static final long MAX_POINTS = 1L << 54;
 
     private static final long MAX_JOB_POINTS = 1L << 58;
+
+    private static final long MAX_CPU_LENGTH = 1L << 26;
 
     /** Which sides are complex. The complex side of a real transform is half the spectrum. */
     public enum Kind {
@@ -51,7 +63,12 @@ public record Fft(List<Long> dims, Precision precision, Kind kind, Direction dir
             points *= length;
         }
         InvalidField.checkRange("count", count, 1, MAX_JOB_POINTS / points);
+        InvalidField.checkFiles(input, output, false);
         dims = List.copyOf(dims);
+    }
+
+    public Fft(List<Long> dims, Precision precision, Kind kind, Direction direction, long count, long seed) {
+        this(dims, precision, kind, direction, count, seed, null, null);
     }
 
     @JsonCreator
@@ -61,23 +78,38 @@ public record Fft(List<Long> dims, Precision precision, Kind kind, Direction dir
             @JsonProperty("kind") @Nullable Kind kind,
             @JsonProperty("direction") @Nullable Direction direction,
             @JsonProperty("count") @Nullable Long count,
-            @JsonProperty("seed") @Nullable Long seed) {
+            @JsonProperty("seed") @Nullable Long seed,
+            @JsonProperty("input") @Nullable String input,
+            @JsonProperty("output") @Nullable String output) {
         return new Fft(
                 InvalidField.required("dims", dims),
                 requireNonNullElse(precision, Precision.FP64),
                 requireNonNullElse(kind, Kind.C2C),
                 requireNonNullElse(direction, kind == Kind.C2R ? Direction.INVERSE : Direction.FORWARD),
                 requireNonNullElse(count, 1L),
-                requireNonNullElse(seed, 0L));
+                requireNonNullElse(seed, 0L),
+                input,
+                output);
     }
 
     /** One transform in the usual direction of its kind. */
     public static Fft of(Precision precision, Kind kind, Long... dims) {
-        return withDefaults(List.of(dims), precision, kind, null, null, null);
+        return withDefaults(List.of(dims), precision, kind, null, null, null, null, null);
     }
 
+    @Override
     public Fft times(long newCount) {
-        return new Fft(dims, precision, kind, direction, newCount, seed);
+        return new Fft(dims, precision, kind, direction, newCount, seed, input, output);
+    }
+
+    @Override
+    public long amount() {
+        return count;
+    }
+
+    @Override
+    public long items() {
+        return count;
     }
 
     public long points() {
@@ -93,39 +125,52 @@ public record Fft(List<Long> dims, Precision precision, Kind kind, Direction dir
         return points() / rowLength();
     }
 
-    public boolean complexInput() {
-        return kind != Kind.R2C;
+    @Override
+    public ArrayShape inputItem() {
+        return kind == Kind.R2C ? new ArrayShape(precision.real(), dims) : spectrum();
     }
 
-    public boolean complexOutput() {
-        return kind != Kind.C2R;
+    @Override
+    public ArrayShape outputItem() {
+        return kind == Kind.C2R ? new ArrayShape(precision.real(), dims) : spectrum();
     }
 
-    /** The elements on the complex side. */
-    public long spectrumElements() {
-        return kind == Kind.C2C ? points() : rows() * (rowLength() / 2 + 1);
+    /** The complex side. */
+    public ArrayShape spectrum() {
+        List<Long> lengths = new ArrayList<>(dims);
+        lengths.set(dims.size() - 1, kind == Kind.C2C ? rowLength() : rowLength() / 2 + 1);
+        return new ArrayShape(precision.complex(), lengths);
     }
 
-    public long inputElements() {
-        return complexInput() ? spectrumElements() : points();
-    }
-
-    public long outputElements() {
-        return complexOutput() ? spectrumElements() : points();
-    }
-
-    public long inputBytes() {
-        return inputElements() * precision.bytes() * (complexInput() ? 2 : 1);
-    }
-
-    public long outputBytes() {
-        return outputElements() * precision.bytes() * (complexOutput() ? 2 : 1);
-    }
-
-    /** The customary 5 N log2 N, halved for a real transform. */
-    public double flops() {
+    /** The customary 5 N log2 N, halved for a real transform, and one pass over the data. */
+    @Override
+    public Cost cost() {
         double points = (double) points();
-        return (kind == Kind.C2C ? 5 : 2.5) * points * Math.log(Math.max(points, 2)) / Math.log(2);
+        return new Cost(
+                (kind == Kind.C2C ? 5 : 2.5) * points * Math.log(Math.max(points, 2)) / Math.log(2),
+                (double) itemBytes(),
+                0);
+    }
+
+    @Override
+    public List<Double> traits() {
+        return List.of(
+                0.15 * Math.log((double) points()),
+                0.4 * dims.size(),
+                0.5 * factors().compareTo(Factors.POWER_OF_TWO),
+                precision.bytes() / 4.0,
+                switch (kind) {
+                    case C2C -> 0.0;
+                    case R2C -> 0.6;
+                    case C2R -> 0.85;
+                });
+    }
+
+    @Override
+    public Optional<String> cpuObstacle() {
+        return Collections.max(dims) > MAX_CPU_LENGTH
+                ? Optional.of("the CPU takes at most 2^26 points along one axis")
+                : BuiltIn.super.cpuObstacle();
     }
 
     public Factors factors() {
@@ -133,12 +178,14 @@ public record Fft(List<Long> dims, Precision precision, Kind kind, Direction dir
     }
 
     /** Input, output and cuFFT's work area, which is about five times the data where a length needs padding. */
+    @Override
     public long gpuBytes() {
         int workArea = factors() == Factors.LARGE_PRIME ? 5 : 1;
-        return inputBytes() + outputBytes() + workArea * Math.max(inputBytes(), outputBytes());
+        return itemBytes() + workArea * spectrum().bytes();
     }
 
     /** The CPU holds both sides as doubles, and needs tables and scratch lines in proportion to the longest axis. */
+    @Override
     public long cpuBytes() {
         int perPoint = factors().compareTo(Factors.SMALL) > 0 ? 320 : 96;
         return 32 * points() + perPoint * Collections.max(dims);
@@ -146,8 +193,7 @@ public record Fft(List<Long> dims, Precision precision, Kind kind, Direction dir
 
     @Override
     public String summary() {
-        String shape = dims.stream().map(String::valueOf).collect(Collectors.joining("x"));
         String way = direction == Direction.INVERSE ? " inverse" : "";
-        return "fft " + shape + " " + Words.of(precision) + " " + Words.of(kind) + way + " x" + count;
+        return "fft " + Words.dims(dims) + " " + Words.of(precision) + " " + Words.of(kind) + way + " x" + count;
     }
 }

@@ -29,6 +29,34 @@ public final class InvalidField extends BadInput {
         }
     }
 
+    static void checkReal(String field, double value, double min, double max) {
+        if (!(value >= min && value <= max)) {
+            throw new InvalidField(field, "must be from " + min + " to " + max + ", not " + value);
+        }
+    }
+
+    static void checkFiles(@Nullable String input, @Nullable String output, boolean picture) {
+        checkArgument("input", input);
+        checkArgument("output", output);
+        if (input != null
+                && !BuiltIn.shared(input)
+                && !BuiltIn.FILE_ID.matcher(input).matches()) {
+            throw new InvalidField(
+                    "input",
+                    "must be an absolute path that the nodes share, or the id of an uploaded file, not '" + input
+                            + "'");
+        }
+        if (output != null && !output.matches("(/.*/|/)?[^/]{1,200}")) {
+            throw new InvalidField(
+                    "output",
+                    "must be an absolute path that the nodes share, or a plain name for the server to keep the file under, not '"
+                            + output + "'");
+        }
+        if (output != null && !output.matches(picture ? "(?i).*\\.(npy|png)" : "(?i).*\\.npy")) {
+            throw new InvalidField("output", "must end in .npy, or in .png for a single debayered frame");
+        }
+    }
+
     /** Text that is shown in tables. */
     static void checkLabel(String field, @Nullable String value) {
         if (value != null && (value.isBlank() || value.length() > 200)) {

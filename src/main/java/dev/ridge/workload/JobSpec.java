@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param priority higher goes first
  * @param rerunnable whether the job may start again from the beginning when its node loses it
+ * @param split whether its items may be shared among devices
  */
 public record JobSpec(
         @Nullable String name,
@@ -18,7 +19,8 @@ public record JobSpec(
         Requirements requires,
         long priority,
         @Nullable Long timeLimitSeconds,
-        boolean rerunnable) {
+        boolean rerunnable,
+        boolean split) {
 
     private static final long MAX_PRIORITY = 1_000_000_000;
     private static final long TEN_YEARS = 10 * 365 * 86_400L;
@@ -27,6 +29,9 @@ public record JobSpec(
         InvalidField.checkLabel("name", name);
         InvalidField.checkRange("priority", priority, -MAX_PRIORITY, MAX_PRIORITY);
         InvalidField.checkRange("timeLimitSeconds", timeLimitSeconds, 1, TEN_YEARS);
+        if (split && !(workload instanceof Fft || workload instanceof Debayer)) {
+            throw new InvalidField("split", "needs a workload of independent items: fft or debayer");
+        }
     }
 
     @JsonCreator
@@ -36,17 +41,23 @@ public record JobSpec(
             @JsonProperty("requires") @Nullable Requirements requires,
             @JsonProperty("priority") @Nullable Long priority,
             @JsonProperty("timeLimitSeconds") @Nullable Long timeLimitSeconds,
-            @JsonProperty("rerunnable") @Nullable Boolean rerunnable) {
+            @JsonProperty("rerunnable") @Nullable Boolean rerunnable,
+            @JsonProperty("split") @Nullable Boolean split) {
         return new JobSpec(
                 name,
                 InvalidField.required("workload", workload),
                 requireNonNullElse(requires, Requirements.NONE),
                 requireNonNullElse(priority, 0L),
                 timeLimitSeconds,
-                requireNonNullElse(rerunnable, !(workload instanceof Command)));
+                requireNonNullElse(rerunnable, !(workload instanceof Command)),
+                requireNonNullElse(split, false));
     }
 
     public static JobSpec of(@Nullable String name, Workload workload) {
-        return withDefaults(name, workload, null, null, null, null);
+        return of(name, workload, Requirements.NONE);
+    }
+
+    public static JobSpec of(@Nullable String name, Workload workload, Requirements requires) {
+        return withDefaults(name, workload, requires, null, null, null, null);
     }
 }

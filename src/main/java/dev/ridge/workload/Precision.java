@@ -1,5 +1,7 @@
 package dev.ridge.workload;
 
+import dev.ridge.formats.Dtype;
+
 /** A floating-point format. */
 public enum Precision {
     FP32(4),
@@ -9,6 +11,14 @@ public enum Precision {
 
     Precision(int bytes) {
         this.bytes = bytes;
+    }
+
+    public Dtype real() {
+        return this == FP32 ? Dtype.FLOAT32 : Dtype.FLOAT64;
+    }
+
+    public Dtype complex() {
+        return this == FP32 ? Dtype.COMPLEX64 : Dtype.COMPLEX128;
     }
 
     public int bytes() {

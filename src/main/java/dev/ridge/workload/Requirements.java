@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param gpus 1 for a GPU, 0 for the CPU
  * @param models names, any one of which will do
+ * @param devices ids, any one of which will do
  */
 public record Requirements(
         @Nullable Long gpus,
@@ -17,11 +18,12 @@ public record Requirements(
         @Nullable String minComputeCapability,
         @Nullable Boolean ecc,
         @Nullable Boolean fp64,
-        List<String> models) {
+        List<String> models,
+        List<String> devices) {
 
-    public static final Requirements NONE = new Requirements(null, null, null, null, null, List.of());
+    public static final Requirements NONE = new Requirements(null, null, null, null, null, List.of(), List.of());
 
-    private static final int MAX_MODELS = 100;
+    private static final int MAX_NAMES = 100;
 
     public Requirements {
         InvalidField.checkRange("gpus", gpus, 0, Integer.MAX_VALUE);
@@ -29,13 +31,22 @@ public record Requirements(
         if (minComputeCapability != null && !minComputeCapability.matches("\\d{1,2}(\\.\\d)?")) {
             throw new InvalidField("minComputeCapability", "must look like 7.0, not '" + minComputeCapability + "'");
         }
-        models = requireNonNullElse(models, List.of());
-        if (models.size() > MAX_MODELS) {
-            throw new InvalidField("models", "may name " + MAX_MODELS + " models at most");
+        models = names("models", models);
+        devices = names("devices", devices);
+    }
+
+    public static Requirements onDevice(String id) {
+        return new Requirements(null, null, null, null, null, List.of(), List.of(id));
+    }
+
+    private static List<String> names(String field, @Nullable List<String> given) {
+        List<String> names = requireNonNullElse(given, List.of());
+        if (names.size() > MAX_NAMES) {
+            throw new InvalidField(field, "may name " + MAX_NAMES + " at most");
         }
-        for (int i = 0; i < models.size(); i++) {
-            InvalidField.checkLabel("models[" + i + "]", InvalidField.required("models[" + i + "]", models.get(i)));
+        for (int i = 0; i < names.size(); i++) {
+            InvalidField.checkLabel(field + "[" + i + "]", InvalidField.required(field + "[" + i + "]", names.get(i)));
         }
-        models = List.copyOf(models);
+        return List.copyOf(names);
     }
 }

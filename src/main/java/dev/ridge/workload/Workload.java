@@ -7,9 +7,12 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Fft.class, name = "fft"),
+    @JsonSubTypes.Type(value = Nbody.class, name = "nbody"),
+    @JsonSubTypes.Type(value = Stencil.class, name = "stencil"),
+    @JsonSubTypes.Type(value = Debayer.class, name = "debayer"),
     @JsonSubTypes.Type(value = Command.class, name = "command")
 })
-public sealed interface Workload permits Fft, Command {
+public sealed interface Workload permits BuiltIn, Command {
 
     /** One line for tables and logs. */
     String summary();

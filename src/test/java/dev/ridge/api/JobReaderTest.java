@@ -12,6 +12,7 @@ import dev.ridge.workload.Precision;
 import dev.ridge.workload.Requirements;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JobReaderTest {
     private static JobSpec read(String json) {
-        return JobReader.fromJson(json.replace('\'', '"').getBytes(UTF_8));
+        return JobReader.ofJson(json.replace('\'', '"').getBytes(UTF_8)).read(input -> Optional.empty());
     }
 
     @Test
@@ -53,6 +54,12 @@ class JobReaderTest {
             'type':'fft','dims':[8],'precision':'fp16'      | workload.precision: must be one of fp32, fp64
             'type':'fft','dims':[8],'dims':[9]              | near workload.dims: Duplicate field
             'type':'fft','dims':[8,]                        | malformed JSON at line 1
+            'type':'nbody','bodies':0 | workload.bodies: must be at least 1
+            'type':'stencil','dims':[8] | workload.dims: must hold 2 or 3 lengths
+            'type':'stencil','dims':[8,8,8],'alpha':0.2 | workload.alpha: must be above 0 and at most 1/6
+            'type':'debayer','width':8,'height':8,'bits':12 | workload.bits: must be 8 or 16
+            'type':'debayer','width':8,'height':8,'frames':2,'output':'a.png' | workload.output: must end in .npy
+            'type':'fft','dims':[8],'input':'a.npy' | workload.input: must be an absolute path
             'type':'ftt'                                    | workload.type: must be one of fft
             'type':'command','argv':[]                      | workload.argv: must start with the program
             'type':'command','argv':['a',1]                 | workload.argv[1]: must be text
@@ -96,17 +103,18 @@ class JobReaderTest {
 
     @Test
     void yamlScalarsTakeTheTypeOfTheirField() {
-        JobSpec spec = JobReader.fromYaml("""
+        JobSpec spec = JobReader.ofYaml("""
                 workload: {type: command, argv: [run, 010, 3.10, off], env: {N: 1e3}, units: 50_000}
                 requires: {minComputeCapability: 7.0, ecc: yes}
-                """);
+                """).read(input -> Optional.empty());
 
         assertThat(spec.workload())
                 .isEqualTo(new Command(List.of("run", "010", "3.10", "off"), Map.of("N", "1e3"), null, null, 50_000.0));
-        assertThat(spec.requires()).isEqualTo(new Requirements(null, null, "7.0", true, null, List.of()));
-        assertThatThrownBy(() -> JobReader.fromYaml("name: a\nname: b"))
+        assertThat(spec.requires()).isEqualTo(new Requirements(null, null, "7.0", true, null, List.of(), List.of()));
+        assertThatThrownBy(() -> JobReader.ofYaml("name: a\nname: b").read(input -> Optional.empty()))
                 .hasMessage("malformed YAML at line 2: name is given twice");
-        assertThatThrownBy(() -> JobReader.fromYaml("a: &a [*a]")).hasMessageContaining("nested too deeply");
+        assertThatThrownBy(() -> JobReader.ofYaml("a: &a [*a]").read(input -> Optional.empty()))
+                .hasMessageContaining("nested too deeply");
     }
 
     @Test

@@ -45,21 +45,21 @@ final class DirectDft {
         return new Expected(checksum, Math.sqrt(squares));
     }
 
-    /** The whole complex array. For c2r, whatever has a mirror image earlier in the half spectrum follows from it. */
+    /** The whole complex array. For c2r, an element is the mean of what it and its mirror image make it. */
     private double[][] input(SplittableRandom data) {
-        double[][] input = new double[points][];
+        double[][] input = new double[points][2];
         boolean spectrum = fft.kind() == Fft.Kind.C2R;
         for (int i = 0; i < points; i++) {
             if (!spectrum || i % last() < columns) {
                 long bits = data.nextLong();
-                double[] value = {sample((int) (bits >> 32)), fft.kind() == Fft.Kind.R2C ? 0 : sample((int) bits)};
-                if (!spectrum) {
-                    input[i] = value;
-                } else if (mirror(i) == i) {
-                    input[i] = new double[] {value[0], 0};
-                } else if (input[i] == null) {
-                    input[i] = value;
-                    input[mirror(i)] = new double[] {value[0], -value[1]};
+                double share = spectrum && mirror(i) % last() < columns ? 0.5 : 1;
+                double re = share * sample((int) (bits >> 32));
+                double im = fft.kind() == Fft.Kind.R2C ? 0 : share * sample((int) bits);
+                input[i][0] += re;
+                input[i][1] += im;
+                if (spectrum) {
+                    input[mirror(i)][0] += re;
+                    input[mirror(i)][1] -= im;
                 }
             }
         }

@@ -3,8 +3,9 @@ package dev.ridge.compute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.ridge.api.FftResult;
+import dev.ridge.api.Computed;
 import dev.ridge.workload.Fft;
+import dev.ridge.workload.Part;
 import dev.ridge.workload.Precision;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +44,7 @@ abstract class EngineContract {
         return jobs.stream();
     }
 
-    static void assertAgrees(Fft fft, FftResult actual, double checksum, double norm) {
+    static void assertAgrees(Fft fft, Computed actual, double checksum, double norm) {
         double tolerance = norm * (fft.precision() == Precision.FP64 ? 1e-12 : 2e-5);
         assertThat(actual.checksum()).as("checksum of " + fft).isCloseTo(checksum, within(tolerance));
         assertThat(actual.norm()).as("norm of " + fft).isCloseTo(norm, within(tolerance));
@@ -53,7 +54,7 @@ abstract class EngineContract {
     @MethodSource("smallJobs")
     void matchesADirectDft(Fft fft) {
         DirectDft.Expected expected = DirectDft.of(fft);
-        assertAgrees(fft, engine().run(fft, done -> {}), expected.checksum(), expected.norm());
+        assertAgrees(fft, engine().run(Engine.Run.of(fft, List.of())), expected.checksum(), expected.norm());
     }
 
     @Test
@@ -61,8 +62,8 @@ abstract class EngineContract {
         Engine tiny = withTinyChunks();
         jobs("5x6", "17").map(fft -> fft.times(1009)).forEach(fft -> {
             List<Double> progress = new ArrayList<>();
-            FftResult whole = engine().run(fft, done -> {});
-            FftResult chunked = tiny.run(fft, progress::add);
+            Computed whole = engine().run(Engine.Run.of(fft, List.of()));
+            Computed chunked = tiny.run(new Engine.Run(fft, Part.all(fft), null, null, List.of(), progress::add));
 
             assertThat(whole.chunks()).isEqualTo(1);
             assertThat(chunked.chunks()).isGreaterThan(10);
@@ -75,9 +76,9 @@ abstract class EngineContract {
     void theSeedAndNothingElseDecidesTheData() {
         Fft fft = Fft.of(Precision.FP64, Fft.Kind.C2C, 64L).times(100);
         Fft reseeded = new Fft(fft.dims(), fft.precision(), fft.kind(), fft.direction(), fft.count(), 1);
-        double checksum = engine().run(fft, done -> {}).checksum();
+        double checksum = engine().run(Engine.Run.of(fft, List.of())).checksum();
 
-        assertThat(engine().run(fft, done -> {}).checksum()).isEqualTo(checksum);
-        assertThat(engine().run(reseeded, done -> {}).checksum()).isNotCloseTo(checksum, within(1e-3));
+        assertThat(engine().run(Engine.Run.of(fft, List.of())).checksum()).isEqualTo(checksum);
+        assertThat(engine().run(Engine.Run.of(reseeded, List.of())).checksum()).isNotCloseTo(checksum, within(1e-3));
     }
 }

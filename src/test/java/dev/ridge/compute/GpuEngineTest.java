@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.ridge.api.FftResult;
+import dev.ridge.api.Computed;
 import dev.ridge.compute.cpu.CpuEngine;
 import dev.ridge.compute.cuda.GpuEngine;
 import dev.ridge.formats.Sizes;
 import dev.ridge.testing.NeedsGpu;
 import dev.ridge.workload.Fft;
 import dev.ridge.workload.Precision;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -44,16 +45,19 @@ class GpuEngineTest extends EngineContract {
     @ParameterizedTest
     @MethodSource("largeJobs")
     void matchesTheCpu(Fft fft) {
-        FftResult expected = new CpuEngine().run(fft, done -> {});
-        assertAgrees(fft, gpu.run(fft, done -> {}), expected.checksum(), expected.norm());
+        Computed expected = new CpuEngine().run(Engine.Run.of(fft, List.of()));
+        assertAgrees(fft, gpu.run(Engine.Run.of(fft, List.of())), expected.checksum(), expected.norm());
     }
 
     @Test
     void aJobLargerThanTheCardRunsInChunksAndKeepsItsEnergy() {
         Fft shape = Fft.of(Precision.FP32, Fft.Kind.C2C, 1021L, 1021L);
-        Fft fft = shape.times(2 * NeedsGpu.gpu().memory().mib() * Sizes.MIB / shape.inputBytes());
+        Fft fft = shape.times(2
+                * NeedsGpu.gpu().memory().mib()
+                * Sizes.MIB
+                / shape.inputItem().bytes());
         // Asking for the whole card makes the engine shrink its chunks until cuFFT's work area fits as well.
-        FftResult result = new GpuEngine(Long.MAX_VALUE).run(fft, done -> {});
+        Computed result = new GpuEngine(Long.MAX_VALUE).run(Engine.Run.of(fft, List.of()));
 
         // By Parseval's theorem, with inputs whose two parts each have a mean square of one third.
         assertThat(result.norm()).isCloseTo(fft.points() * Math.sqrt(fft.count() * 2.0 / 3), withinPercentage(0.01));
@@ -62,7 +66,8 @@ class GpuEngineTest extends EngineContract {
 
     @Test
     void aTransformThatCannotFitFailsInPlainWordsAndLeavesTheCardUsable() {
-        assertThatThrownBy(() -> gpu.run(Fft.of(Precision.FP64, Fft.Kind.C2C, 1L << 20, 1L << 20), done -> {}))
+        assertThatThrownBy(() ->
+                        gpu.run(Engine.Run.of(Fft.of(Precision.FP64, Fft.Kind.C2C, 1L << 20, 1L << 20), List.of())))
                 .hasMessageContaining("too little free memory");
         matchesADirectDft(Fft.of(Precision.FP64, Fft.Kind.C2C, 12L));
     }

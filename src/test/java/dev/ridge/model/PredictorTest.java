@@ -46,18 +46,18 @@ class PredictorTest {
         Fft swept = Fft.of(Precision.FP64, Fft.Kind.C2C, 512L, 512L).times(5000);
         Fft job = SQUARES.times(1_000_000);
         double fromCatalog = predict(job, V100).seconds();
-        Timing prior = FftPrior.of(swept, Strength.of(V100));
-        FftSample halfAsFast = new FftSample(swept, new Timing(0, 2 * prior.dataSeconds(), 2 * prior.computeSeconds()));
+        Timing prior = Roofline.of(swept, Strength.of(V100));
+        Sample halfAsFast = new Sample(swept, new Timing(0, 2 * prior.dataSeconds(), 2 * prior.computeSeconds()));
 
         predictor.calibrated(
-                "v100", new Calibration(new Peaks(1, 1, 1, null, null, null), List.of(halfAsFast), null, 1));
+                "v100", new Calibration(new Peaks(1, 1, 1, null, null, null), List.of(halfAsFast), List.of(), null, 1));
 
         assertThat(predict(job, V100).seconds()).isCloseTo(2 * fromCatalog, withinPercentage(1));
         assertThat(predict(job, V100).basis()).isEqualTo(Prediction.Basis.CALIBRATION);
 
         for (double compute : List.of(4.0, 40.0, 4.0)) {
-            predictor.learn(new Measurement.FftRun(
-                    "v100", new FftSample(SQUARES.times(100_000), new Timing(0.02, 1, compute))));
+            predictor.learn(new Measurement.KernelRun(
+                    "v100", new Sample(SQUARES.times(100_000), new Timing(0.02, 1, compute))));
         }
 
         assertThat(predict(job, V100).seconds()).isCloseTo(50, withinPercentage(1));
@@ -79,6 +79,32 @@ class PredictorTest {
     }
 
     @Test
+    void filesCostWhatTheyLastCostOnThatDevice() {
+        Fft job =
+                new Fft(SQUARES.dims(), Precision.FP64, Fft.Kind.C2C, Fft.Direction.FORWARD, 4096, 0, "/in.npy", null);
+        double generated = predict(SQUARES.times(4096), V100).seconds();
+        assertThat(predict(job, V100).seconds()).isGreaterThan(20 * generated);
+
+        predictor.learn(new Measurement.KernelRun(
+                "v100",
+                new Sample(
+                        job,
+                        new Timing(
+                                0.02, 100, Roofline.of(job, Strength.of(V100)).computeSeconds()))));
+
+        assertThat(predict(job.times(8192), V100).seconds()).isCloseTo(200, withinPercentage(1));
+        assertThat(predict(SQUARES.times(4096), V100).seconds()).isCloseTo(generated, withinPercentage(1));
+    }
+
+    @Test
+    void aTimeOutIsTheLeastThatARunTakes() {
+        ran(100, 1, K40);
+        predictor.learn(new Measurement.ProgramFailure("md", V100.model(), 0.5));
+
+        assertThat(predict(100, V100).seconds()).isGreaterThan(50);
+    }
+
+    @Test
     void startUpTimeIsToldFromWorkAndOneWildRunIsIgnored() {
         List.of(10.0, 20.0, 40.0, 80.0, 160.0).forEach(units -> ran(units, 30 + units / 2, K40));
         ran(40, 5000, K40);
@@ -89,10 +115,10 @@ class PredictorTest {
     @Test
     void aModelOnWhichAnApplicationKeepsFailingCountsAsTried() {
         Work work = new Work.Program("md", true, 1);
-        predictor.learn(new Measurement.ProgramFailure("md", K40.model()));
+        predictor.learn(new Measurement.ProgramFailure("md", K40.model(), 0));
         assertThat(predictor.untried(work, K40)).isTrue();
 
-        predictor.learn(new Measurement.ProgramFailure("md", K40.model()));
+        predictor.learn(new Measurement.ProgramFailure("md", K40.model(), 0));
         assertThat(predictor.untried(work, K40)).isFalse();
     }
 }

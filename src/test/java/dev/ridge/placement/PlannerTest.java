@@ -15,12 +15,14 @@ import dev.ridge.workload.JobSpec;
 import dev.ridge.workload.Precision;
 import dev.ridge.workload.Requirements;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -45,7 +47,7 @@ class PlannerTest {
     }
 
     private static Task task(long id, String application, double units) {
-        return new Task(id, 0, new Demand(new Work.Program(application, true, units), Requirements.NONE, null));
+        return new Task(id, id, 0, new Demand(new Work.Program(application, true, units), Requirements.NONE, null));
     }
 
     private Map<Long, String> starts(Instant now) {
@@ -88,7 +90,7 @@ class PlannerTest {
     void priorityGoesBeforeAge() {
         planner.deviceRemoved("slow");
         planner.arrived(task(1, "md", 1));
-        planner.arrived(new Task(2, 1, task(2, "md", 1).demand()));
+        planner.arrived(new Task(2, 2, 1, task(2, "md", 1).demand()));
 
         assertThat(starts(NOON)).isEqualTo(Map.of(2L, "fast"));
     }
@@ -110,9 +112,29 @@ class PlannerTest {
     }
 
     @Test
+    void aModelOnWhichAnApplicationKeepsFailingIsAvoidedUntilThatIsForgiven() {
+        Runnable success = () -> predictor.learn(new Measurement.ProgramRun(
+                "picky", SLOW.model(), Strength.of(SLOW).overall(), 1, 1));
+        Runnable failure = () -> predictor.learn(new Measurement.ProgramFailure("picky", FAST.model(), 0));
+        Supplier<Choice> choice =
+                () -> planner.explain(task(1, "picky", 1), NOON).choice();
+        List.of(failure, failure, success).forEach(Runnable::run);
+        assertThat(choice.get().rule())
+                .as("the early failures may have been the program's own")
+                .isEqualTo(Choice.Rule.TRIAL);
+
+        failure.run();
+        assertThat(choice.get().rule()).isEqualTo(Choice.Rule.PROVEN);
+        assertThat(choice.get().offer().device()).isEqualTo(SLOW);
+
+        Collections.nCopies(32, success).forEach(Runnable::run);
+        assertThat(choice.get().offer().device()).isEqualTo(FAST);
+    }
+
+    @Test
     void aJobAvoidsADeviceThatIsTooSlowForItsTimeLimit() {
         planner.started(task(1, "md", 1000), "fast", NOON);
-        Task limited = new Task(2, 0, new Demand(task(2, "md", 10).demand().work(), Requirements.NONE, 20L));
+        Task limited = new Task(2, 2, 0, new Demand(task(2, "md", 10).demand().work(), Requirements.NONE, 20L));
 
         assertThat(planner.explain(limited, NOON).choice().rule()).isEqualTo(Choice.Rule.WITHIN_LIMIT);
     }
@@ -123,6 +145,7 @@ class PlannerTest {
         planner.deviceChanged(Devices.cpu("cpu"));
         planner.deviceChanged(FAST.in(DeviceState.CALIBRATING));
         planner.arrived(new Task(
+                1,
                 1,
                 0,
                 Demand.of(
@@ -154,8 +177,10 @@ class PlannerTest {
                         null,
                         random.nextInt(3) == 0,
                         null,
-                        random.nextInt(5) == 0 ? List.of("T4") : List.of());
+                        random.nextInt(5) == 0 ? List.of("T4") : List.of(),
+                        List.of());
                 planner.arrived(new Task(
+                        second,
                         second,
                         random.nextInt(3),
                         new Demand(

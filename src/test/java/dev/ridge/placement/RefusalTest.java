@@ -19,7 +19,8 @@ class RefusalTest {
     private static final Device CPU = Devices.cpu("cpu");
 
     private static Optional<String> refusal(String workload, String requires, Device... fleet) {
-        JobSpec spec = JobReader.fromYaml("{workload: {" + workload + "}, requires: {" + requires + "}}");
+        JobSpec spec = JobReader.ofYaml("{workload: {" + workload + "}, requires: {" + requires + "}}")
+                .read(input -> Optional.empty());
         return Refusal.of(Demand.of(spec, "owner"), List.of(fleet)).map(Refusal::message);
     }
 
@@ -29,7 +30,7 @@ class RefusalTest {
             minComputeCapability: 7.0   | has compute capability 1.1, and the job needs 7.0
             fp64: true                  | has no FP64
             ecc: true                   | has no ECC
-            models: [V100]              | is not of the model V100
+            models: [V100]              | is another model than V100
             """)
     void eachConstraintRulesOutTheOldCardAndNotTheNewOne(String requires, String reason) {
         assertThat(refusal("type: command, argv: [x]", requires, OLD))
@@ -43,8 +44,7 @@ class RefusalTest {
     void everyReasonComesWithItsDevicesAndAMisspeltModelWithASuggestion() {
         assertThat(refusal("type: command, argv: [x]", "models: [Telsa V100]", OLD, V100, CPU))
                 .contains(
-                        "No known device can run this job: each of 2 devices (GeForce 8800 GT, Tesla V100) is not of the model Telsa V100; "
-                                + "1 device (Some Xeon) is a CPU, and the job needs a GPU. requires.models: the fleet has no 'Telsa V100'; did you mean 'V100'?");
+                        "requires.models: the fleet has no 'Telsa V100'; did you mean 'V100'? No known device can run this job: each of 2 devices (GeForce 8800 GT, Tesla V100) is another model than Telsa V100; the Some Xeon is a CPU, and the job needs a GPU.");
         assertThat(refusal("type: command, argv: [x]", "models: [P100]", V100))
                 .get()
                 .asString()

@@ -232,7 +232,7 @@ class ApiIT {
         AgentClient agent =
                 new AgentClient(new Http(cluster.url(), cluster.secret("join.token")), cluster.secret("agent/node.id"));
 
-        agent.end(attempt, Outcome.bare(Ending.FAILED, Instant.now(), Instant.now(), "late"));
+        agent.end(attempt, Outcome.bare(Ending.FAILED, Instant.now(), Instant.now(), "late"), false);
         agent.appendLog(attempt, 0, ByteBuffer.wrap(new byte[] {'x'}));
 
         assertThat(cluster.job(job.id())).isEqualTo(job);

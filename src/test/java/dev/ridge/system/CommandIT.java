@@ -180,7 +180,7 @@ class CommandIT {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             submit fft --dims 0x8          | dims[0]: must be at least 1
-            submit fft                     | --dims: is required
+            submit fft                     | dims: is required
             submit python run.py           | with the two dashes
             submit missing.json            | missing.json does not exist
             submit --model T5 -- true      | did you mean 'T4'?

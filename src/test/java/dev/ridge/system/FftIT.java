@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ridge.api.Computed;
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.Ending;
 import dev.ridge.api.Estimate;
-import dev.ridge.api.FftResult;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
+import dev.ridge.compute.Engine;
 import dev.ridge.compute.cpu.CpuEngine;
 import dev.ridge.model.Prediction;
 import dev.ridge.testing.Cluster;
@@ -61,10 +62,10 @@ class FftIT {
 
     @Test
     void aJobGivesTheEnginesResultWithComputeTimeApart() {
-        FftResult expected = new CpuEngine()
-                .run(
+        Computed expected = new CpuEngine()
+                .run(Engine.Run.of(
                         new Fft(List.of(45L, 31L), Precision.FP64, Fft.Kind.R2C, Fft.Direction.INVERSE, 9000, 7),
-                        done -> {});
+                        List.of()));
         JsonNode job = cluster.ridge(
                         "submit fft --dims 45x31 --kind r2c --direction inverse --count 9000 --seed 7 --wait --json"
                                 .split(" "))

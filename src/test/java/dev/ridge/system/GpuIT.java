@@ -88,6 +88,28 @@ class GpuIT {
     }
 
     @Test
+    void everyKernelHasItsBestBlockStored() {
+        assertThat(gpu.calibration().tunings()).hasSize(8).allMatch(tuning -> tuning.gain() >= 1);
+        assertThat(cluster.ridge("device", gpu.id()).out())
+                .containsPattern("stencil_2d_fp32 +\\d+x\\d+.* \\+\\d+% +16x16");
+    }
+
+    @Test
+    void aJobSplitOverTheGpuAndTheCpuGivesTheUnsplitResult() {
+        String job = "{'workload':{'type':'fft','dims':[256,256],'count':3000000}";
+        Job whole = cluster.ended(cluster.submit(job + "}"));
+        Job split = cluster.ended(cluster.submit(job + ",'split':true}"));
+        System.out.println(cluster.ridge("job", Long.toString(split.id())).out());
+
+        assertThat(split.attempts())
+                .extracting(attempt -> attempt.devices().get(0).id().equals(gpu.id()))
+                .containsExactly(true, false);
+        assertThat(split.result().checksum())
+                .isCloseTo(
+                        whole.result().checksum(), within(1e-12 * whole.result().norm()));
+    }
+
+    @Test
     void theWorkerLeavesTheCardToACommandAndComesBackAfterACancel() {
         long endless = cluster.submit("{'workload':{'type':'fft','dims':[4096],'count':100000000000}}");
         long command = cluster.shell(

@@ -93,7 +93,7 @@ public final class Cluster implements AutoCloseable {
                         name,
                         "--devices",
                         devicesFile(name, lines))
-                .awaitErr(" serves ");
+                .awaitErr(" has joined ");
     }
 
     public String devicesFile(String name, String... lines) {

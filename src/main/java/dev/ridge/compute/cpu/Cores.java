@@ -16,7 +16,19 @@ final class Cores {
         void run(int from, int to);
     }
 
+    /** In pieces of exactly {@code block}, but for the last. */
+    static void blocks(int size, int block, Piece piece) {
+        share(
+                (size - 1) / block + 1,
+                (from, to) -> IntStream.range(from, to)
+                        .forEach(i -> piece.run(i * block, (int) Math.min(size, (i + 1L) * block))));
+    }
+
     static void share(int size, Piece piece) {
+        if (size == 1) {
+            piece.run(0, 1);
+            return;
+        }
         int pieces = Math.min(size, PIECES);
         IntStream.range(0, pieces)
                 .parallel()

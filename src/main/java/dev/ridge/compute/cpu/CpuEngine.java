@@ -1,14 +1,16 @@
 package dev.ridge.compute.cpu;
 
-import dev.ridge.api.FftResult;
+import dev.ridge.api.Computed;
 import dev.ridge.compute.Engine;
-import dev.ridge.compute.Signal;
 import dev.ridge.compute.Stopwatch;
 import dev.ridge.fleet.Peaks;
 import dev.ridge.model.Timing;
+import dev.ridge.model.Tuning;
+import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Fft;
+import dev.ridge.workload.Part;
 import dev.ridge.workload.Precision;
-import java.util.function.DoubleConsumer;
+import java.util.List;
 import org.visnow.jlargearrays.ConcurrencyUtils;
 
 /** Runs jobs on all of the host's cores. */
@@ -30,7 +32,7 @@ public final class CpuEngine implements Engine {
 
     @Override
     public void warmUp() {
-        run(Fft.of(Precision.FP64, Fft.Kind.C2C, 64L, 512L).times(64), done -> {});
+        run(Run.of(Fft.of(Precision.FP64, Fft.Kind.C2C, 64L, 512L).times(64), List.of()));
     }
 
     @Override
@@ -39,23 +41,46 @@ public final class CpuEngine implements Engine {
     }
 
     @Override
-    public FftResult run(Fft fft, DoubleConsumer progress) {
+    public List<Tuning> tune() {
+        return List.of();
+    }
+
+    @Override
+    public Computed run(Run run) {
         Stopwatch whole = new Stopwatch();
-        // With one axis there is one line an item, so a chunk needs an item for each core if it can afford them.
-        long least = fft.dims().size() == 1 && fft.points() <= chunkPoints ? Cores.COUNT : 1;
-        int capacity = (int) Math.min(fft.count(), Math.max(least, chunkPoints / fft.points()));
-        CpuChunk chunk = new CpuChunk(fft, capacity);
+        Part part = run.part();
+        int capacity = (int) Math.min(part.items(), capacity(run.workload()));
+        CpuWork work = CpuWork.of(run.workload(), capacity);
+        CpuSignal signal = new CpuSignal(run.workload());
         double setup = whole.seconds();
         double compute = 0;
         long chunks = 0;
-        for (long first = 0; first < fft.count(); first += capacity, chunks++) {
-            int items = (int) Math.min(capacity, fft.count() - first);
-            chunk.generate(first, items);
-            compute += Stopwatch.time(() -> chunk.transform(items));
-            chunk.fold(first, items);
-            progress.accept((double) (first + items) / fft.count());
+        for (long first = part.first(); first < part.end(); first += capacity, chunks++) {
+            int items = (int) Math.min(capacity, part.end() - first);
+            if (run.input() == null) {
+                signal.generate(work.input(), first, items);
+            } else {
+                signal.read(run.input(), work.input(), first, items);
+            }
+            work.prepare(items, run.input() == null);
+            for (long step = 1; step <= run.steps(); step++) {
+                compute += Stopwatch.time(() -> work.step(items));
+                run.progress().accept((first - part.first() + items * ((double) step / run.steps())) / part.items());
+            }
+            signal.fold(work.output(), first, items);
+            if (run.output() != null) {
+                signal.write(run.output(), work.output(), first, items);
+            }
         }
-        Timing timing = new Timing(setup, whole.seconds() - setup - compute, compute);
-        return Signal.result(fft, chunk.weightedSum(), chunk.squares(), chunks, timing);
+        return signal.result(chunks, new Timing(setup, whole.seconds() - setup - compute, compute));
+    }
+
+    /** An item with one axis is a single line, so a chunk needs one for each core if it can afford them. */
+    private long capacity(BuiltIn workload) {
+        long points =
+                Math.max(workload.inputItem().elements(), workload.outputItem().elements());
+        return Math.max(
+                workload.inputItem().dims().size() == 1 && points <= chunkPoints ? Cores.COUNT : 1,
+                chunkPoints / points);
     }
 }

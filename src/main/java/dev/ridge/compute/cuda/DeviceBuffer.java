@@ -5,6 +5,9 @@ import jcuda.driver.JCudaDriver;
 
 /** Memory on the GPU. */
 final class DeviceBuffer implements AutoCloseable {
+    /** Stands where a buffer has yet to be allocated. */
+    static final DeviceBuffer NONE = new DeviceBuffer();
+
     private final Address pointer = new Address();
 
     /** JCuda shows an address only to subclasses, and cuFFT needs it. */
@@ -13,6 +16,8 @@ final class DeviceBuffer implements AutoCloseable {
             return getNativePointer();
         }
     }
+
+    private DeviceBuffer() {}
 
     DeviceBuffer(long bytes) {
         Cuda.check(JCudaDriver.cuMemAlloc(pointer, bytes));

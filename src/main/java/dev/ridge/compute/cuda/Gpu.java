@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUdevice_attribute;
@@ -16,9 +17,11 @@ import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
 
-/** The first visible GPU, bound to the calling thread through the primary context, which cuFFT shares. */
+/** The first visible GPU, through its primary context, which cuFFT shares. */
 final class Gpu {
     private final int sms;
+    private final CUcontext context = new CUcontext();
+    private final Optional<Cufft> cufft = Cufft.load();
     private final Map<String, CUmodule> modules = new HashMap<>();
 
     Gpu() {
@@ -26,10 +29,22 @@ final class Gpu {
             throw new Failure("CUDA no longer sees this GPU: check it with nvidia-smi.");
         }
         CUdevice device = Cuda.device(0);
-        CUcontext context = new CUcontext();
         Cuda.check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device));
-        Cuda.check(JCudaDriver.cuCtxSetCurrent(context));
+        bind();
         sms = requireNonNull(Cuda.attribute(device, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
+    }
+
+    /** Each thread does this before it uses the card. */
+    void bind() {
+        Cuda.check(JCudaDriver.cuCtxSetCurrent(context));
+    }
+
+    int sms() {
+        return sms;
+    }
+
+    Cufft cufft() {
+        return cufft.orElseThrow(() -> new Failure(Cufft.MISSING));
     }
 
     /** Enough blocks to fill every multiprocessor of any card. */
@@ -49,8 +64,9 @@ final class Gpu {
         return new Kernel(function);
     }
 
+    /** Waits for the kernels, and not for transfers beside them. */
     void synchronize() {
-        Cuda.check(JCudaDriver.cuCtxSynchronize());
+        Cuda.check(JCudaDriver.cuStreamSynchronize(null));
     }
 
     private static CUmodule load(String name) {

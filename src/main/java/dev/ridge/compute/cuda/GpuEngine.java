@@ -1,31 +1,32 @@
 package dev.ridge.compute.cuda;
 
-import dev.ridge.api.FftResult;
+import dev.ridge.api.Computed;
 import dev.ridge.compute.Engine;
 import dev.ridge.compute.Stopwatch;
 import dev.ridge.fleet.Peaks;
-import dev.ridge.formats.Failure;
 import dev.ridge.formats.Sizes;
-import dev.ridge.model.Timing;
+import dev.ridge.model.Tuning;
+import dev.ridge.workload.BuiltIn;
+import dev.ridge.workload.Debayer;
 import dev.ridge.workload.Fft;
+import dev.ridge.workload.Nbody;
 import dev.ridge.workload.Precision;
+import dev.ridge.workload.Stencil;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 
-/** Runs jobs on one GPU. Data is made, transformed and summed there, so only the totals cross the bus. */
+/** Runs jobs on one GPU. Generated data is made, worked on and summed there, so only the totals cross the bus. */
 public final class GpuEngine implements Engine {
     /** Large enough that the start and the tail of each launch are lost in its run time. */
     private static final long CHUNK_BYTES = 2048 * Sizes.MIB;
 
-    /** The host queues this many chunks ahead, so that a pause in it leaves the GPU busy. */
-    private static final int CHUNKS_IN_FLIGHT = 16;
+    /** Files are far slower than the card, and small chunks let their lanes overlap. */
+    private static final long FILE_CHUNK_BYTES = 64 * Sizes.MIB;
+
+    private static final int FILE_LANES = 4;
 
     private final Gpu gpu = new Gpu();
-    private final Optional<Cufft> cufft = Cufft.load();
-    private final List<GpuTimer> timers =
-            Stream.generate(GpuTimer::new).limit(CHUNKS_IN_FLIGHT).toList();
     private final long chunkBytes;
 
     public GpuEngine() {
@@ -38,10 +39,15 @@ public final class GpuEngine implements Engine {
 
     @Override
     public void warmUp() {
-        if (CudaInventory.gpus().get(0).fftObstacle().isEmpty()) {
-            for (Precision precision : Precision.values()) {
-                run(Fft.of(precision, Fft.Kind.C2C, 64L, 512L), done -> {});
-            }
+        boolean ffts = CudaInventory.gpus().get(0).fftObstacle().isEmpty();
+        for (Precision precision : Precision.values()) {
+            Stream.of(
+                            Fft.of(precision, Fft.Kind.C2C, 64L, 512L),
+                            Stencil.of(precision, 8L, 8L),
+                            Nbody.of(precision, 8),
+                            Debayer.of(16, 8, 8))
+                    .filter(workload -> ffts || !(workload instanceof Fft))
+                    .forEach(workload -> run(Run.of(workload, List.of())));
         }
     }
 
@@ -51,26 +57,33 @@ public final class GpuEngine implements Engine {
     }
 
     @Override
-    public FftResult run(Fft fft, DoubleConsumer progress) {
+    public List<Tuning> tune() {
+        return Tuner.tune(gpu);
+    }
+
+    @Override
+    public Computed run(Run run) {
         Stopwatch whole = new Stopwatch();
-        Cufft library = cufft.orElseThrow(() -> new Failure(Cufft.MISSING));
-        try (GpuSignal signal = new GpuSignal(gpu, fft);
-                GpuChunk chunk = GpuChunk.fitting(library, fft, Math.min(chunkBytes, gpu.freeBytes() / 4))) {
-            double setup = whole.seconds();
-            double compute = 0;
-            long chunks = 0;
-            for (long first = 0; first < fft.count(); first += chunk.capacity(), chunks++) {
-                long items = Math.min(chunk.capacity(), fft.count() - first);
-                GpuTimer timer = timers.get((int) (chunks % CHUNKS_IN_FLIGHT));
-                compute += timer.collect();
-                progress.accept((double) Math.max(0, chunks + 1 - CHUNKS_IN_FLIGHT) * chunk.capacity() / fft.count());
-                signal.generate(chunk.input(), first, items);
-                timer.around(() -> chunk.transform(items));
-                signal.fold(chunk.output(), first, items);
-            }
-            compute += timers.stream().mapToDouble(GpuTimer::collect).sum();
-            gpu.synchronize();
-            return signal.result(chunks, new Timing(setup, Math.max(0, whole.seconds() - setup - compute), compute));
+        BuiltIn workload = run.workload();
+        long room = gpu.freeBytes() / 4;
+        long bytes = Math.min(Math.min(chunkBytes, room), run.usesFiles() ? FILE_CHUNK_BYTES : Long.MAX_VALUE);
+        long items = Math.max(
+                1,
+                Math.min(
+                        run.part().items(),
+                        bytes
+                                / Math.max(
+                                        workload.inputItem().bytes(),
+                                        workload.outputItem().bytes())));
+        long affordable = Math.min((run.part().items() - 1) / items + 1, room / items / workload.gpuBytes());
+        List<GpuWork> lanes = new ArrayList<>();
+        try (GpuRun job = new GpuRun(gpu, run)) {
+            do {
+                lanes.add(GpuWork.fitting(gpu, run, items));
+            } while (run.usesFiles() && lanes.size() < Math.min(FILE_LANES, affordable));
+            return job.through(lanes, whole);
+        } finally {
+            lanes.forEach(GpuWork::close);
         }
     }
 }

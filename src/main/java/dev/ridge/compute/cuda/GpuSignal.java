@@ -2,11 +2,11 @@ package dev.ridge.compute.cuda;
 
 import static dev.ridge.compute.cuda.Kernel.arg;
 
-import dev.ridge.api.FftResult;
+import dev.ridge.api.Computed;
 import dev.ridge.compute.Signal;
 import dev.ridge.formats.Words;
 import dev.ridge.model.Timing;
-import dev.ridge.workload.Fft;
+import dev.ridge.workload.BuiltIn;
 import java.util.stream.IntStream;
 import jcuda.Pointer;
 import jcuda.driver.JCudaDriver;
@@ -15,57 +15,63 @@ import jcuda.driver.JCudaDriver;
 final class GpuSignal implements AutoCloseable {
     private static final int ELEMENTS_PER_BLOCK = 4 * Kernel.BLOCK;
 
-    private final Fft fft;
+    private final Gpu gpu;
+    private final BuiltIn workload;
     private final Kernel generate;
-    private final Kernel mirror;
     private final Kernel checksum;
     private final int blocks;
     private final DeviceBuffer totals;
 
-    GpuSignal(Gpu gpu, Fft fft) {
-        this.fft = fft;
-        String precision = Words.of(fft.precision());
-        generate = gpu.kernel("signal", (fft.complexInput() ? "generate_complex_" : "generate_real_") + precision);
-        mirror = gpu.kernel("signal", "mirror_" + precision);
-        checksum = gpu.kernel("signal", (fft.complexOutput() ? "checksum_complex_" : "checksum_real_") + precision);
+    GpuSignal(Gpu gpu, BuiltIn workload) {
+        this.gpu = gpu;
+        this.workload = workload;
+        generate =
+                gpu.kernel("signal", "generate_" + Words.of(workload.inputItem().dtype()));
+        checksum = gpu.kernel(
+                "signal", "checksum_" + Words.of(workload.outputItem().dtype()));
         blocks = 4 * gpu.fullGrid();
         totals = new DeviceBuffer(totalsBytes());
         Cuda.check(JCudaDriver.cuMemsetD8(totals.pointer(), (byte) 0, totalsBytes()));
     }
 
     void generate(DeviceBuffer input, long firstItem, long items) {
-        long count = items * fft.inputElements();
+        long each = workload.inputItem().elements();
         generate.launch(
-                Kernel.blocks(count, ELEMENTS_PER_BLOCK),
+                Kernel.blocks(items * each, ELEMENTS_PER_BLOCK),
                 arg(input),
-                arg(count),
-                arg(Signal.key(fft.seed())),
-                arg(firstItem * fft.inputElements()),
-                arg(Signal.inputImaginarySign(fft)));
-        if (fft.kind() == Fft.Kind.C2R) {
-            long rows = fft.dims().size() == 1 ? 1 : fft.dims().get(fft.dims().size() - 2);
-            mirror.launch(
-                    Kernel.blocks(items * fft.rows(), Kernel.BLOCK),
-                    arg(input),
-                    arg(items),
-                    arg(fft.rows() / rows),
-                    arg(rows),
-                    arg(fft.rowLength()));
-        }
+                arg(items * each),
+                arg(Signal.key(workload.seed())),
+                arg(firstItem * each));
     }
 
     void fold(DeviceBuffer output, long firstItem, long items) {
+        long each = workload.outputItem().elements();
         checksum.launch(
                 blocks,
                 arg(output),
-                arg(items * fft.outputElements()),
+                arg(items * each),
                 arg(Signal.WEIGHTS),
-                arg(firstItem * fft.outputElements()),
-                arg(Signal.outputImaginarySign(fft)),
+                arg(firstItem * each),
+                arg(Signal.outputImaginarySign(workload)),
                 arg(totals));
     }
 
-    FftResult result(long chunks, Timing timing) {
+    /** Does to an output that is to be written what the checksum only allows for. */
+    void scale(DeviceBuffer output, long items) {
+        double even = Signal.outputScale(workload);
+        double odd = even * Signal.outputImaginarySign(workload);
+        if (odd != 1) {
+            gpu.kernel("signal", "scale_" + Words.of(workload.precision()))
+                    .launch(
+                            gpu.fullGrid(),
+                            arg(output),
+                            arg(items * workload.outputItem().scalars()),
+                            arg(even),
+                            arg(odd));
+        }
+    }
+
+    Computed result(long chunks, Timing timing) {
         double[] pairs = new double[2 * blocks];
         Cuda.check(JCudaDriver.cuMemcpyDtoH(Pointer.to(pairs), totals.pointer(), totalsBytes()));
         double weightedSum = IntStream.range(0, blocks)
@@ -74,7 +80,7 @@ final class GpuSignal implements AutoCloseable {
         double squares = IntStream.range(0, blocks)
                 .mapToDouble(block -> pairs[2 * block + 1])
                 .sum();
-        return Signal.result(fft, weightedSum, squares, chunks, timing);
+        return Signal.result(workload, weightedSum, squares, chunks, timing);
     }
 
     private long totalsBytes() {

@@ -1,7 +1,9 @@
 package dev.ridge.compute.cuda;
 
+import dev.ridge.model.Tuning;
 import jcuda.Pointer;
 import jcuda.driver.CUfunction;
+import jcuda.driver.CUfunction_attribute;
 import jcuda.driver.JCudaDriver;
 
 /** One of Ridge's kernels. Each {@code arg} must have the very type that the kernel declares. */
@@ -14,9 +16,29 @@ record Kernel(CUfunction function) {
         return Math.toIntExact((count + perBlock - 1) / perBlock);
     }
 
+    /** Blocks in three dimensions. */
+    record Grid(int x, int y, int z) {}
+
     void launch(int blocks, Pointer... arguments) {
+        launch(new Grid(blocks, 1, 1), new Tuning.Block(BLOCK, 1, 1), arguments);
+    }
+
+    void launch(Grid grid, Tuning.Block block, Pointer... arguments) {
         Pointer list = arguments.length == 0 ? null : Pointer.to(arguments);
-        Cuda.check(JCudaDriver.cuLaunchKernel(function, blocks, 1, 1, BLOCK, 1, 1, 0, null, list, null));
+        Cuda.check(JCudaDriver.cuLaunchKernel(
+                function, grid.x(), grid.y(), grid.z(), block.x(), block.y(), 1, 0, null, list, null));
+    }
+
+    /** The largest block that this card has registers for. */
+    int maxThreads() {
+        int[] threads = new int[1];
+        Cuda.check(JCudaDriver.cuFuncGetAttribute(
+                threads, CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
+        return threads[0];
+    }
+
+    static Pointer arg(double value) {
+        return Pointer.to(new double[] {value});
     }
 
     static Pointer arg(DeviceBuffer buffer) {

@@ -53,7 +53,15 @@ public class Inventory {
             unreported.remove(device);
             touched.add(device);
         }
+        // An offline node of the same name is this machine with an earlier data directory. If not, it will report
+        // again.
+        unreported.addAll(entities.createQuery(
+                        "from DeviceEntity where node.name = :name and state = OFFLINE and not retired",
+                        DeviceEntity.class)
+                .setParameter("name", report.name())
+                .getResultList());
         unreported.forEach(DeviceEntity::unreported);
+        touched.addAll(unreported);
         return known(touched);
     }
 

@@ -90,7 +90,8 @@ public class AgentsResource {
     @PUT
     @Path("/attempts/{attempt}/outcome")
     @Operation(summary = "Report an attempt's end")
-    public void end(@RestPath String node, @RestPath long attempt, Outcome outcome) {
-        dispatcher.change(board -> board.live(node, attempt).ifPresent(live -> attempts.end(board, live, outcome)));
+    public Orders.Settlement end(
+            @RestPath String node, @RestPath long attempt, @RestQuery boolean published, Outcome outcome) {
+        return dispatcher.changeAndGet(board -> attempts.report(board, node, attempt, outcome, published));
     }
 }

@@ -1,6 +1,7 @@
 package dev.ridge.server.dispatch;
 
 import dev.ridge.api.Ending;
+import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
@@ -10,10 +11,10 @@ import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.jobs.Lifecycle;
 import dev.ridge.server.jobs.LiveAttempt;
 import dev.ridge.server.web.Watches;
+import dev.ridge.workload.BuiltIn;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;
-import java.util.Optional;
 
 /** Starts, stops and ends attempts: first in the database, then on the board, and then it wakes whoever waits. */
 @ApplicationScoped
@@ -29,35 +30,32 @@ public class Attempts {
     }
 
     /** Returns false if the database knew better than the board, and some task was not there to start. */
-    boolean start(Board board, List<Plan.Start> starts) {
-        if (starts.isEmpty()) {
-            return true;
-        }
-        List<LiveAttempt> started = lifecycle.start(
-                starts, device -> board.device(device.id()).orElseThrow().nodeId(), Dispatcher.now());
+    boolean carryOut(Board board, Plan plan) {
+        List<LiveAttempt> started = plan.starts().isEmpty()
+                ? List.of()
+                : lifecycle.start(
+                        plan.starts(),
+                        device -> board.device(device.id()).orElseThrow().nodeId(),
+                        Dispatcher.now());
         for (LiveAttempt attempt : started) {
             board.running(attempt);
             watches.changed(new Watches.OfNode(attempt.nodeId()));
         }
-        return started.size() == starts.size();
+        if (plan.split() != null) {
+            adopt(board, lifecycle.split(plan.split(), Dispatcher.now()));
+        }
+        return started.size() == plan.starts().size();
     }
 
     /** A running job holds its device until its agent has seen it end, unless that agent is away. */
     public void cancel(Board board, long job) {
-        Optional<LiveAttempt> live = board.liveAttemptOf(job);
-        if (live.isEmpty()) {
-            lifecycle.cancelIfQueued(job);
-            board.withdraw(job);
-            announce(job);
-            return;
-        }
-        LiveAttempt attempt = lifecycle.stop(live.get().id());
-        board.running(attempt);
-        watches.changed(new Watches.OfNode(attempt.nodeId()));
-        if (board.device(attempt.deviceId())
-                .map(known -> known.device().state() == DeviceState.OFFLINE)
-                .orElse(true)) {
-            giveUp(board, attempt);
+        adopt(board, lifecycle.cancel(job));
+        for (LiveAttempt attempt : board.liveOf(job)) {
+            if (board.device(attempt.deviceId())
+                    .map(known -> known.device().state() == DeviceState.OFFLINE)
+                    .orElse(true)) {
+                giveUp(board, attempt);
+            }
         }
     }
 
@@ -66,33 +64,50 @@ public class Attempts {
         end(
                 board,
                 attempt,
-                attempt.stopping()
-                        ? Outcome.bare(
-                                Ending.CANCELLED,
-                                attempt.startedAt(),
-                                Dispatcher.now(),
-                                "it was cancelled while its node was offline")
-                        : Outcome.bare(Ending.LOST, attempt.startedAt(), Dispatcher.now(), "its node went offline"));
+                Outcome.bare(
+                        attempt.stopping() ? Ending.CANCELLED : Ending.LOST,
+                        attempt.startedAt(),
+                        Dispatcher.now(),
+                        "its node went offline"));
     }
 
-    void end(Board board, LiveAttempt attempt, Outcome outcome) {
+    /** An agent's word on an attempt. A job with a shared output does not end until that output has its name. */
+    Orders.Settlement report(Board board, String nodeId, long attemptId, Outcome outcome, boolean published) {
+        LiveAttempt attempt = board.live(nodeId, attemptId).orElse(null);
+        if (attempt == null) {
+            return new Orders.Settlement(false, lifecycle.jobHasEnded(attemptId));
+        }
+        boolean shared = attempt.assignment().workload() instanceof BuiltIn workload
+                && workload.output() != null
+                && BuiltIn.shared(workload.output());
+        if (shared && !published && outcome.ending() == Ending.SUCCEEDED && lifecycle.last(attempt)) {
+            return new Orders.Settlement(true, false);
+        }
+        return new Orders.Settlement(false, end(board, attempt, outcome).ended());
+    }
+
+    private Lifecycle.Standing end(Board board, LiveAttempt attempt, Outcome outcome) {
         Device device =
                 board.device(attempt.deviceId()).map(KnownDevice::device).orElse(null);
-        Lifecycle.Aftermath aftermath = lifecycle.end(attempt, device, outcome, Dispatcher.now());
+        Lifecycle.Aftermath aftermath = lifecycle.end(attempt, device, outcome, board::placeableNow);
         board.ended(attempt);
         aftermath.lesson().ifPresent(board::learn);
-        if (aftermath.queuedAgain()) {
-            board.arrived(attempt.task());
-        }
         meters.counter("ridge.attempts", "ending", Words.of(outcome.ending())).increment();
         if (outcome.ending() == Ending.SUCCEEDED) {
             meters.summary("ridge.actual.over.predicted").record(outcome.seconds() / attempt.predictedSeconds());
         }
-        announce(attempt.job());
+        adopt(board, aftermath.standing());
+        return aftermath.standing();
     }
 
-    private void announce(long job) {
-        watches.changed(new Watches.OfJob(job));
-        watches.changed(new Watches.OfLog(job));
+    private void adopt(Board board, Lifecycle.Standing standing) {
+        board.withdraw(standing.job());
+        standing.queued().forEach(board::queue);
+        for (LiveAttempt attempt : standing.live()) {
+            board.running(attempt);
+            watches.changed(new Watches.OfNode(attempt.nodeId()));
+        }
+        watches.changed(new Watches.OfJob(standing.job()));
+        watches.changed(new Watches.OfLog(standing.job()));
     }
 }

@@ -2,6 +2,8 @@ package dev.ridge.server.dispatch;
 
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.Estimate;
+import dev.ridge.fleet.Device;
+import dev.ridge.fleet.DeviceState;
 import dev.ridge.model.Measurement;
 import dev.ridge.model.Predictor;
 import dev.ridge.placement.Demand;
@@ -9,8 +11,8 @@ import dev.ridge.placement.Planner;
 import dev.ridge.placement.Refusal;
 import dev.ridge.placement.Task;
 import dev.ridge.server.devices.KnownDevice;
-import dev.ridge.server.jobs.JobTask;
 import dev.ridge.server.jobs.LiveAttempt;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The fleet, the queue and the running attempts, in memory. It mirrors the database and can be rebuilt from it. Only
@@ -29,10 +30,10 @@ public final class Board {
     private final Predictor predictor = new Predictor();
     private final Planner planner = new Planner(predictor);
     private final Map<String, KnownDevice> devices = new HashMap<>();
-    private final Map<Long, Task> queuedByJob = new HashMap<>();
-    private final Map<Long, LiveAttempt> liveByJob = new HashMap<>();
+    private final Map<Long, List<Task>> queuedByJob = new HashMap<>();
+
     private final Map<Long, LiveAttempt> liveById = new TreeMap<>();
-    private final Map<Long, Double> progressByJob = new HashMap<>();
+    private final Map<Long, Double> progressByAttempt = new HashMap<>();
 
     void update(KnownDevice known) {
         String id = known.device().id();
@@ -50,33 +51,39 @@ public final class Board {
         predictor.learn(measurement);
     }
 
-    public void arrived(JobTask task) {
-        // A board that was rebuilt after the job's commit may have started it already.
-        if (!liveByJob.containsKey(task.job())) {
-            queuedByJob.put(task.job(), task.task());
-            planner.arrived(task.task());
+    /** A new job. A board that was rebuilt after its commit knows it already. */
+    public void arrived(Task task) {
+        if (!queuedByJob.containsKey(task.job()) && liveOf(task.job()).isEmpty()) {
+            queue(task);
         }
     }
 
+    void queue(Task task) {
+        queuedByJob.computeIfAbsent(task.job(), job -> new ArrayList<>()).add(task);
+        planner.arrived(task);
+    }
+
     void withdraw(long job) {
-        Optional.ofNullable(queuedByJob.remove(job)).ifPresent(task -> planner.withdrawn(task.id()));
+        queuedOf(job).forEach(task -> planner.withdrawn(task.id()));
+        queuedByJob.remove(job);
     }
 
     void running(LiveAttempt attempt) {
-        queuedByJob.remove(attempt.job());
-        liveByJob.put(attempt.job(), attempt);
+        List<Task> rest = queuedOf(attempt.job()).stream()
+                .filter(task -> task.id() != attempt.task().id())
+                .toList();
+        queuedByJob.compute(attempt.job(), (job, all) -> rest.isEmpty() ? null : new ArrayList<>(rest));
         liveById.put(attempt.id(), attempt);
-        planner.started(attempt.task().task(), attempt.deviceId(), attempt.startedAt());
+        planner.started(attempt.task(), attempt.deviceId(), attempt.startedAt());
     }
 
     void advance(LiveAttempt attempt, double fraction) {
-        progressByJob.put(attempt.job(), fraction);
+        progressByAttempt.put(attempt.id(), fraction);
     }
 
     void ended(LiveAttempt attempt) {
-        liveByJob.remove(attempt.job());
         liveById.remove(attempt.id());
-        progressByJob.remove(attempt.job());
+        progressByAttempt.remove(attempt.id());
         planner.freed(attempt.deviceId());
     }
 
@@ -96,16 +103,16 @@ public final class Board {
         return queuedByJob.size();
     }
 
-    public Optional<Task> queuedTask(long job) {
-        return Optional.ofNullable(queuedByJob.get(job));
+    public List<Task> queuedOf(long job) {
+        return List.copyOf(queuedByJob.getOrDefault(job, List.of()));
     }
 
     Collection<LiveAttempt> live() {
         return liveById.values();
     }
 
-    Optional<LiveAttempt> liveAttemptOf(long job) {
-        return Optional.ofNullable(liveByJob.get(job));
+    public List<LiveAttempt> liveOf(long job) {
+        return live().stream().filter(live -> live.job() == job).toList();
     }
 
     /** A node has a say in its own attempts only. */
@@ -118,9 +125,16 @@ public final class Board {
         return live().stream().filter(live -> live.nodeId().equals(nodeId)).toList();
     }
 
-    @Nullable
-    Double progress(long job) {
-        return progressByJob.get(job);
+    double progress(long attempt) {
+        return progressByAttempt.getOrDefault(attempt, 0.0);
+    }
+
+    /** Whether a device that is not offline could run the demand. */
+    boolean placeableNow(Demand demand) {
+        List<Device> online = planner.devices().stream()
+                .filter(device -> device.state() != DeviceState.OFFLINE)
+                .toList();
+        return !online.isEmpty() && Refusal.of(demand, online).isEmpty();
     }
 
     public Optional<Refusal> refusal(Demand demand) {
@@ -129,9 +143,7 @@ public final class Board {
 
     public Estimate estimate(Task task) {
         Estimate estimate = Estimate.of(planner.explain(task, Dispatcher.now()), null);
-        return refusal(task.demand())
-                .map(refusal -> estimate.summedUpAs(refusal.message()))
-                .orElse(estimate);
+        return refusal(task.demand()).map(estimate::refusedFor).orElse(estimate);
     }
 
     public List<DeviceInfo> deviceInfos() {

@@ -141,8 +141,12 @@ public class Dispatcher {
             return;
         }
         try {
-            Plan plan = board().planner().plan(now());
-            boolean asPlanned = attempts.start(board(), plan.starts());
+            Plan plan;
+            boolean asPlanned;
+            do {
+                plan = board().planner().plan(now());
+                asPlanned = attempts.carryOut(board(), plan);
+            } while (asPlanned && plan.split() != null);
             planDue = plan.idlesDevice() ? now().plus(SECOND_LOOK) : Instant.MAX;
             board = asPlanned ? board : null;
             failing = false;
@@ -172,7 +176,7 @@ public class Dispatcher {
         inventory.all().forEach(fresh::update);
         measurements.recent().forEach(fresh::learn);
         jobs.live().forEach(fresh::running);
-        jobs.queued().forEach(fresh::arrived);
+        jobs.queued().forEach(fresh::queue);
         return fresh;
     }
 }

@@ -1,5 +1,7 @@
 package dev.ridge.server.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.host.Threads;
@@ -60,9 +62,10 @@ class Nodes {
             devices.forEach(board::update);
             present.add(nodeId);
             return new NodeReport.Receipt(devices.stream()
-                    .filter(KnownDevice::needsCalibration)
-                    .map(known -> known.device().id())
-                    .collect(Collectors.toSet()));
+                    .filter(known -> known.calibration() != null && !known.needsCalibration())
+                    .collect(Collectors.toMap(
+                            known -> known.device().id(),
+                            known -> requireNonNull(known.calibration()).tunings())));
         });
     }
 

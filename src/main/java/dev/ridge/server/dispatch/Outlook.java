@@ -1,13 +1,18 @@
 package dev.ridge.server.dispatch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.api.DeviceName;
+import dev.ridge.api.Ending;
 import dev.ridge.api.Job;
+import dev.ridge.api.JobState;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.formats.Durations;
 import dev.ridge.placement.Offer;
 import dev.ridge.placement.Refusal;
 import dev.ridge.placement.Task;
 import dev.ridge.server.jobs.LiveAttempt;
+import dev.ridge.workload.BuiltIn;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,18 +32,31 @@ public final class Outlook {
 
     public List<Job> describe(List<Job> jobs) {
         return jobs.stream()
-                .map(job -> switch (job.state()) {
-                    case QUEUED ->
-                        job.with(board.queuedTask(job.id()).map(this::waiting).orElse(null), null);
-                    case RUNNING ->
-                        job.with(
-                                board.liveAttemptOf(job.id())
-                                        .flatMap(this::trouble)
-                                        .orElse(null),
-                                board.progress(job.id()));
-                    default -> job;
-                })
+                .map(job -> job.state().ended() ? job : job.with(reason(job), progress(job)))
                 .toList();
+    }
+
+    private @Nullable String reason(Job job) {
+        return board.liveOf(job.id()).stream()
+                .flatMap(attempt -> trouble(attempt).stream())
+                .findFirst()
+                .or(() -> board.queuedOf(job.id()).stream()
+                        .findFirst()
+                        .filter(task -> job.state() == JobState.QUEUED)
+                        .map(this::waiting))
+                .orElse(null);
+    }
+
+    /** Each part counts by its items. */
+    private @Nullable Double progress(Job job) {
+        if (!(job.workload() instanceof BuiltIn workload) || job.state() != JobState.RUNNING) {
+            return null;
+        }
+        return job.attempts().stream()
+                        .mapToDouble(attempt -> requireNonNullElse(attempt.items(), workload.items())
+                                * (attempt.ending() == Ending.SUCCEEDED ? 1 : board.progress(attempt.id())))
+                        .sum()
+                / workload.items();
     }
 
     private String waiting(Task task) {
@@ -49,7 +67,8 @@ public final class Outlook {
             return "it waits behind " + DEPTH + " jobs or more";
         }
         return offers.get(task.id())
-                .map(offer -> "it waits about " + Durations.format(offer.waitSeconds()) + " for "
+                .map(offer -> "it waits "
+                        + (offer.waitGuessed() ? "" : "about " + Durations.format(offer.waitSeconds()) + " ") + "for "
                         + DeviceName.of(offer.device()).label())
                 .or(() -> board.refusal(task.demand()).map(Refusal::message))
                 .orElse(
@@ -60,7 +79,7 @@ public final class Outlook {
 
     private Optional<String> trouble(LiveAttempt attempt) {
         if (attempt.stopping()) {
-            return Optional.of("it is being cancelled");
+            return Optional.of("it is being stopped");
         }
         return board.device(attempt.deviceId())
                 .filter(known -> known.device().state() == DeviceState.OFFLINE)

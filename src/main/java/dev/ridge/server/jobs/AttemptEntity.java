@@ -1,5 +1,6 @@
 package dev.ridge.server.jobs;
 
+import dev.ridge.api.Computed;
 import dev.ridge.api.DeviceName;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
@@ -24,6 +25,7 @@ import jakarta.persistence.Table;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.annotations.Mutability;
 import org.hibernate.type.SqlTypes;
@@ -95,12 +97,27 @@ class AttemptEntity {
     LiveAttempt live() {
         JobSpec spec = task.job.spec;
         Orders.Assignment assignment = new Orders.Assignment(
-                id, task.job.id, allocations.get(0).deviceId, spec.workload(), spec.timeLimitSeconds());
+                id,
+                task.job.id,
+                allocations.get(0).deviceId,
+                spec.workload(),
+                spec.timeLimitSeconds(),
+                task.part(),
+                task.job.outputId);
         return new LiveAttempt(assignment, task.task(), nodeId, startedAt, predictedSeconds, stopping);
     }
 
-    Job.@Nullable Result result() {
-        return outcome == null ? null : Job.Result.of(outcome);
+    /** With all of the attempt's wall time accounted for. */
+    Optional<Computed> computed() {
+        Outcome how = outcome;
+        return how == null
+                ? Optional.empty()
+                : Optional.ofNullable(how.computed())
+                        .map(part -> new Computed(
+                                part.checksum(),
+                                part.norm(),
+                                part.chunks(),
+                                part.timing().within(how.seconds())));
     }
 
     Job.Attempt view() {
@@ -108,11 +125,13 @@ class AttemptEntity {
                 allocations.stream().map(AllocationEntity::name).toList();
         Outcome how = outcome;
         if (how == null) {
-            return new Job.Attempt(id, devices, predictedSeconds, basis, startedAt, null, null, null, null, null, null);
+            return new Job.Attempt(
+                    id, task.items, devices, predictedSeconds, basis, startedAt, null, null, null, null, null, null);
         }
-        Double compute = how.fft() == null ? null : how.fft().timing().computeSeconds();
+        Double compute = how.computed() == null ? null : how.computed().timing().computeSeconds();
         return new Job.Attempt(
                 id,
+                task.items,
                 devices,
                 predictedSeconds,
                 basis,

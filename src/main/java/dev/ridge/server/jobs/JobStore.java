@@ -3,7 +3,9 @@ package dev.ridge.server.jobs;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
+import dev.ridge.api.JobTask;
 import dev.ridge.formats.Words;
+import dev.ridge.placement.Task;
 import dev.ridge.server.web.Rebuff;
 import dev.ridge.workload.JobSpec;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -27,18 +29,18 @@ public class JobStore {
         this.entities = entities;
     }
 
-    JobTask add(JobSpec spec, String owner, @Nullable String idempotencyKey, Instant now) {
+    Task add(JobSpec spec, String owner, @Nullable String idempotencyKey, Instant now) {
         JobEntity job = new JobEntity(spec, owner, idempotencyKey, now);
-        TaskEntity task = new TaskEntity(job);
+        TaskEntity task = new TaskEntity(job, 0);
         entities.persist(job);
         entities.persist(task);
         return task.task();
     }
 
     /** The job that was submitted under this key, which must be the same job. */
-    Optional<JobTask> submittedBefore(JobSpec spec, String owner, String key) {
+    Optional<Task> submittedBefore(JobSpec spec, String owner, String key) {
         TaskEntity task = entities.createQuery(
-                        "from TaskEntity t join fetch t.job j where j.owner = :owner and j.idempotencyKey = :key",
+                        "from TaskEntity t join fetch t.job j where j.owner = :owner and j.idempotencyKey = :key and t.ordinal = 0",
                         TaskEntity.class)
                 .setParameter("owner", owner)
                 .setParameter("key", key)
@@ -53,11 +55,15 @@ public class JobStore {
     }
 
     Job get(long id) {
+        return views(List.of(find(id)), false).get(0);
+    }
+
+    private JobEntity find(long id) {
         JobEntity job = entities.find(JobEntity.class, id);
         if (job == null) {
             throw missing(Long.toString(id));
         }
-        return views(List.of(job)).get(0);
+        return job;
     }
 
     static Rebuff missing(String id) {
@@ -73,18 +79,29 @@ public class JobStore {
                 .setMaxResults(limit + 1)
                 .getResultList();
         return jobs.size() <= limit
-                ? new Job.JobPage(views(jobs), null)
-                : new Job.JobPage(views(jobs.subList(0, limit)), Long.toString(jobs.get(limit - 1).id));
+                ? new Job.JobPage(views(jobs, true), null)
+                : new Job.JobPage(views(jobs.subList(0, limit), true), Long.toString(jobs.get(limit - 1).id));
     }
 
-    /** The reasons for an attempt's placement, as they stood. */
-    Estimate explanation(long attempt) {
-        return entities.createQuery("select explanation from AttemptEntity where id = :id", Estimate.class)
-                .setParameter("id", attempt)
-                .getSingleResult();
+    /** The reasons for a job's split, or else for its last placement, as they stood. */
+    Optional<Estimate> explanation(long id) {
+        return get(id).lastAttempt()
+                .map(attempt -> entities.createQuery(
+                                "select coalesce(task.job.splitting, explanation) from AttemptEntity where id = :id",
+                                Estimate.class)
+                        .setParameter("id", attempt.id())
+                        .getSingleResult());
     }
 
-    public List<JobTask> queued() {
+    JobTask.TaskList tasks(long id) {
+        List<JobEntity> job = List.of(find(id));
+        List<TaskEntity> tasks = tasksOf(job);
+        List<AttemptEntity> attempts = attemptsOf(job);
+        return new JobTask.TaskList(
+                tasks.stream().map(task -> task.view(attempts)).toList());
+    }
+
+    public List<Task> queued() {
         return entities
                 .createQuery("from TaskEntity t join fetch t.job where t.state = QUEUED", TaskEntity.class)
                 .getResultList()
@@ -105,17 +122,32 @@ public class JobStore {
     }
 
     /** The attempts are read after their jobs, so a job that is seen to have ended has all of its own. */
-    private List<Job> views(List<JobEntity> jobs) {
-        Map<Long, List<AttemptEntity>> attempts = entities
-                .createQuery(
+    private List<Job> views(List<JobEntity> jobs, boolean brief) {
+        Map<Long, List<TaskEntity>> parts = tasksOf(
+                        jobs.stream().filter(job -> job.spec.split()).toList())
+                .stream()
+                .collect(Collectors.groupingBy(task -> task.job.id));
+        Map<Long, List<AttemptEntity>> attempts =
+                attemptsOf(jobs).stream().collect(Collectors.groupingBy(attempt -> attempt.task.job.id));
+        return jobs.stream()
+                .map(job -> job.view(
+                        parts.getOrDefault(job.id, List.of()), attempts.getOrDefault(job.id, List.of()), brief))
+                .toList();
+    }
+
+    private List<TaskEntity> tasksOf(List<JobEntity> jobs) {
+        return jobs.isEmpty()
+                ? List.of()
+                : entities.createQuery("from TaskEntity where job in :jobs order by ordinal", TaskEntity.class)
+                        .setParameter("jobs", jobs)
+                        .getResultList();
+    }
+
+    private List<AttemptEntity> attemptsOf(List<JobEntity> jobs) {
+        return entities.createQuery(
                         "from AttemptEntity a join fetch a.task t join fetch a.allocations where t.job in :jobs order by a.id",
                         AttemptEntity.class)
                 .setParameter("jobs", jobs)
-                .getResultList()
-                .stream()
-                .collect(Collectors.groupingBy(attempt -> attempt.task.job.id));
-        return jobs.stream()
-                .map(job -> job.view(attempts.getOrDefault(job.id, List.of())))
-                .toList();
+                .getResultList();
     }
 }

@@ -34,9 +34,9 @@ class Jobs {
 
     /** Returns after the commit, and after the planner's first look at the job. */
     Job submit(JobSpec spec, String owner, @Nullable String key) {
-        Supplier<Optional<JobTask>> earlier =
+        Supplier<Optional<Task>> earlier =
                 () -> key == null ? Optional.empty() : store.submittedBefore(spec, owner, key);
-        JobTask task;
+        Task task;
         try {
             task = earlier.get().orElseGet(() -> admit(spec, owner, key));
         } catch (PersistenceException e) {
@@ -46,11 +46,11 @@ class Jobs {
         return get(task.job());
     }
 
-    private JobTask admit(JobSpec spec, String owner, @Nullable String key) {
+    private Task admit(JobSpec spec, String owner, @Nullable String key) {
         dispatcher.ask(board -> board.refusal(Demand.of(spec, owner))).ifPresent(refusal -> {
             throw new Rebuff(Rebuff.UNPROCESSABLE, refusal.message());
         });
-        JobTask task = store.add(spec, owner, key, Dispatcher.now());
+        Task task = store.add(spec, owner, key, Dispatcher.now());
         dispatcher.change(board -> board.arrived(task));
         return task;
     }
@@ -78,16 +78,19 @@ class Jobs {
     }
 
     Estimate estimate(JobSpec spec, String owner) {
-        Task last = new Task(Long.MAX_VALUE, spec.priority(), Demand.of(spec, owner));
+        Task last = new Task(Long.MAX_VALUE, Long.MAX_VALUE, spec.priority(), Demand.of(spec, owner));
         return dispatcher.ask(board -> board.estimate(last));
     }
 
     /** As things stand for a queued job, and as they stood at the start for any other. */
     Estimate explain(long id) {
         return dispatcher
-                .ask(board -> board.queuedTask(id).map(board::estimate))
-                .or(() -> store.get(id).lastAttempt().map(attempt -> store.explanation(attempt.id())))
-                .orElseGet(() -> new Estimate("Job " + id + " has not been placed.", null, null, List.of()));
+                .ask(board -> board.queuedOf(id).stream()
+                        .findFirst()
+                        .filter(task -> board.liveOf(id).isEmpty())
+                        .map(board::estimate))
+                .or(() -> store.explanation(id))
+                .orElseGet(() -> new Estimate("Job " + id + " has not been placed.", false, null, null, List.of()));
     }
 
     private List<Job> current(List<Job> stored) {

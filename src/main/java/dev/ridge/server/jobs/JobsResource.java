@@ -4,9 +4,17 @@ import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobReader;
 import dev.ridge.api.JobState;
+import dev.ridge.api.JobTask;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.DataFile;
+import dev.ridge.formats.Failure;
+import dev.ridge.formats.Sizes;
 import dev.ridge.server.auth.Caller;
+import dev.ridge.server.files.FileStore;
 import dev.ridge.server.web.Params;
+import dev.ridge.server.web.Rebuff;
 import dev.ridge.server.web.Watches;
+import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.InvalidField;
 import dev.ridge.workload.JobSpec;
 import io.smallrye.common.annotation.Blocking;
@@ -20,7 +28,10 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
@@ -41,6 +52,7 @@ public class JobsResource {
     private static final int DEFAULT_PAGE = 100;
     private static final int MAX_PAGE = 1000;
     private static final int MAX_KEY_LENGTH = 255;
+    private static final int MAX_JOB_BYTES = 8 << 20;
 
     /** A job that ignores TERM is killed after five seconds. */
     private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(15);
@@ -50,8 +62,10 @@ public class JobsResource {
     private final LogStore logs;
     private final Watches watches;
     private final Caller caller;
+    private final FileStore files;
 
-    JobsResource(Jobs jobs, JobStore store, LogStore logs, Watches watches, Caller caller) {
+    JobsResource(Jobs jobs, JobStore store, LogStore logs, Watches watches, Caller caller, FileStore files) {
+        this.files = files;
         this.jobs = jobs;
         this.store = store;
         this.logs = logs;
@@ -72,11 +86,11 @@ public class JobsResource {
             content = @Content(schema = @Schema(implementation = Job.class)))
     @APIResponse(responseCode = "400", description = "The job is malformed")
     @APIResponse(responseCode = "422", description = "No known device could ever run it")
-    public Response submit(@HeaderParam("Idempotency-Key") @Nullable String key, byte[] body) {
+    public Response submit(@HeaderParam("Idempotency-Key") @Nullable String key, InputStream body) {
         if (key != null && (key.isBlank() || key.length() > MAX_KEY_LENGTH)) {
             throw new InvalidField("Idempotency-Key", "must have from 1 to " + MAX_KEY_LENGTH + " characters");
         }
-        Job job = jobs.submit(JobReader.fromJson(body), caller.grant().owner(), key);
+        Job job = jobs.submit(read(body, true), caller.grant().owner(), key);
         return Response.status(Response.Status.CREATED)
                 .header(HttpHeaders.LOCATION, "/api/v1/jobs/" + job.id())
                 .entity(job)
@@ -90,8 +104,8 @@ public class JobsResource {
     @RequestBody(
             content =
                     @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(implementation = JobSpec.class)))
-    public Estimate estimate(byte[] body) {
-        return jobs.estimate(JobReader.fromJson(body), caller.grant().owner());
+    public Estimate estimate(InputStream body) {
+        return jobs.estimate(read(body, false), caller.grant().owner());
     }
 
     @GET
@@ -123,6 +137,13 @@ public class JobsResource {
     }
 
     @GET
+    @Path("jobs/{id}/tasks")
+    @Operation(summary = "List a job's tasks: the parts of a split job, or else the one")
+    public JobTask.TaskList tasks(@RestPath String id) {
+        return store.tasks(number(id));
+    }
+
+    @GET
     @Path("jobs/{id}/explanation")
     @Operation(summary = "Show each device's predicted wait and run time for a job, or why it is ruled out")
     public Estimate explain(@RestPath String id) {
@@ -149,6 +170,28 @@ public class JobsResource {
                         .header(HttpHeaders.CONTENT_LENGTH, log.bytes())
                         .header("X-Content-Type-Options", "nosniff")
                         .build());
+    }
+
+    /** An estimate may be for an input that has yet to be uploaded. */
+    private JobSpec read(InputStream body, boolean inputNeeded) {
+        byte[] json;
+        try {
+            json = body.readNBytes(MAX_JOB_BYTES + 1);
+        } catch (IOException e) {
+            throw new BadInput("the body: " + Failure.describe(e));
+        }
+        if (json.length > MAX_JOB_BYTES) {
+            throw new Rebuff(
+                    Response.Status.REQUEST_ENTITY_TOO_LARGE,
+                    "A job may be " + Sizes.format(MAX_JOB_BYTES) + " long at most.");
+        }
+        return JobReader.ofJson(json).read(input -> {
+            Optional<DataFile> file = files.input(input);
+            if (file.isEmpty() && inputNeeded && BuiltIn.FILE_ID.matcher(input).matches()) {
+                throw new BadInput("there is no uploaded file " + input);
+            }
+            return file;
+        });
     }
 
     private CompletionStage<Job> ended(long id, Duration patience) {

@@ -83,6 +83,10 @@ public class LogStore {
                 parts.add(new Part(file, skip, size - skip));
             }
             skip = Math.max(0, skip - size);
+            // Parts run side by side, and what follows a log that still grows would move.
+            if (attempt.ending() == null) {
+                break;
+            }
         }
         return new Excerpt(parts, job.state().ended());
     }

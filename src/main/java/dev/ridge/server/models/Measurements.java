@@ -1,10 +1,10 @@
 package dev.ridge.server.models;
 
-import dev.ridge.api.FftResult;
+import dev.ridge.api.Computed;
 import dev.ridge.api.Outcome;
 import dev.ridge.fleet.Device;
-import dev.ridge.model.FftSample;
 import dev.ridge.model.Measurement;
+import dev.ridge.model.Sample;
 import dev.ridge.model.Strength;
 import dev.ridge.model.Timing;
 import dev.ridge.model.Work;
@@ -59,15 +59,18 @@ public class Measurements {
                             Strength.of(device).overall(),
                             program.units(),
                             Math.max(LEAST_SECONDS, outcome.seconds()));
-                case FAILED, TIMED_OUT -> new Measurement.ProgramFailure(program.application(), device.model());
+                case FAILED -> new Measurement.ProgramFailure(program.application(), device.model(), 0);
+                case TIMED_OUT ->
+                    new Measurement.ProgramFailure(
+                            program.application(), device.model(), outcome.seconds() / program.units());
                 case CANCELLED, LOST -> null;
             };
         }
-        FftResult result = outcome.fft();
+        Computed result = outcome.computed();
         if (result == null) {
             return null;
         }
         Timing timing = outcome.coldStart() ? result.timing() : result.timing().within(outcome.seconds());
-        return new Measurement.FftRun(device.id(), new FftSample(((Work.Transforms) work).fft(), timing));
+        return new Measurement.KernelRun(device.id(), new Sample(((Work.Kernel) work).workload(), timing));
     }
 }

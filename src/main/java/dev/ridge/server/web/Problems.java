@@ -55,7 +55,9 @@ public class Problems {
 
     public static Response of(int status, String detail) {
         Response.Status known = Response.Status.fromStatusCode(status);
-        String title = known == null ? "Unprocessable Content" : known.getReasonPhrase();
+        String title = known == null
+                ? (status == Rebuff.UNPROCESSABLE ? "Unprocessable Content" : "Insufficient Storage")
+                : known.getReasonPhrase();
         return Response.status(status)
                 .type(Problem.MEDIA_TYPE)
                 .entity(Json.write(new Problem(title, status, detail)))

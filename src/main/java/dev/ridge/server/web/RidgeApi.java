@@ -2,7 +2,10 @@ package dev.ridge.server.web;
 
 import dev.ridge.api.Problem;
 import dev.ridge.workload.Command;
+import dev.ridge.workload.Debayer;
 import dev.ridge.workload.Fft;
+import dev.ridge.workload.Nbody;
+import dev.ridge.workload.Stencil;
 import jakarta.ws.rs.ApplicationPath;
 import jakarta.ws.rs.core.Application;
 import org.eclipse.microprofile.openapi.annotations.Components;
@@ -18,6 +21,9 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
                 @Components(
                         schemas = {
                             @Schema(name = "Fft", implementation = Fft.class),
+                            @Schema(name = "Nbody", implementation = Nbody.class),
+                            @Schema(name = "Stencil", implementation = Stencil.class),
+                            @Schema(name = "Debayer", implementation = Debayer.class),
                             @Schema(name = "Command", implementation = Command.class),
                             @Schema(name = "Problem", implementation = Problem.class)
                         }))

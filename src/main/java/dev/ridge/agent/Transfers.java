@@ -1,0 +1,82 @@
+package dev.ridge.agent;
+
+import dev.ridge.client.AgentClient;
+import dev.ridge.client.Http;
+import dev.ridge.formats.DataFile;
+import dev.ridge.formats.Npy;
+import dev.ridge.formats.Sizes;
+import dev.ridge.host.Threads;
+import dev.ridge.workload.BuiltIn;
+import dev.ridge.workload.Part;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+
+/** Moves one attempt's files between the server and this node, in pieces, and waits out a server that is away. */
+final class Transfers {
+    private static final long PIECE_BYTES = 32 * Sizes.MIB;
+    private static final Duration RETRY = Duration.ofSeconds(1);
+
+    private final AgentClient server;
+    private final HeldAttempt attempt;
+    private final BooleanSupplier wanted;
+
+    /** Each transfer breaks off once it is no longer {@code wanted}. */
+    Transfers(AgentClient server, HeldAttempt attempt, BooleanSupplier wanted) {
+        this.server = server;
+        this.attempt = attempt;
+        this.wanted = wanted;
+    }
+
+    /** Of a plain array it fetches only the part's own items, and leaves the rest of the file a hole. */
+    void download(Path to, BuiltIn workload, Part part) throws IOException {
+        long id = attempt.assignment().attempt();
+        try (RandomAccessFile file = new RandomAccessFile(to.toFile(), "rw")) {
+            AtomicLong size = new AtomicLong();
+            inPieces(
+                    0,
+                    Npy.MAX_HEADER_BYTES,
+                    (from, bytes) -> size.set(server.input(id, from, bytes, file.getChannel())));
+            file.setLength(size.get());
+            Optional<Npy> plain = new DataFile(to, "the input").plainLayout();
+            long each = workload.inputItem().bytes();
+            inPieces(
+                    plain.map(npy -> npy.dataOffset() + part.first() * each).orElse(0L),
+                    plain.map(npy -> npy.dataOffset() + part.end() * each).orElse(size.get()),
+                    (from, bytes) -> server.input(id, from, bytes, file.getChannel()));
+        }
+    }
+
+    /** The first part sends the header as well. */
+    void upload(Path from, BuiltIn workload, Part part) throws IOException {
+        long each = workload.outputItem().bytes();
+        try (FileChannel file = FileChannel.open(from)) {
+            long start = part.first() == 0 ? 0 : file.size() - (workload.items() - part.first()) * each;
+            long end = file.size() - (workload.items() - part.end()) * each;
+            inPieces(
+                    start,
+                    end,
+                    (offset, bytes) -> server.output(attempt.assignment().attempt(), offset, bytes, file));
+        }
+    }
+
+    private interface Piece {
+        void move(long offset, long bytes);
+    }
+
+    private void inPieces(long start, long end, Piece piece) {
+        for (long offset = start; offset < end && wanted.getAsBoolean(); ) {
+            try {
+                piece.move(offset, Math.min(PIECE_BYTES, end - offset));
+                offset += PIECE_BYTES;
+            } catch (Http.Unreachable e) {
+                Threads.sleep(RETRY);
+            }
+        }
+    }
+}

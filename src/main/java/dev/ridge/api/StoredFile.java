@@ -1,0 +1,7 @@
+package dev.ridge.api;
+
+/** A file that the server keeps: an upload, or a job's output. */
+public record StoredFile(String id, String name, long bytes) {
+    /** A header of a piece of an attempt's input: the length of the whole file. */
+    public static final String BYTES_HEADER = "Ridge-File-Bytes";
+}

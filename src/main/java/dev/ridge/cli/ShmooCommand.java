@@ -1,0 +1,260 @@
+package dev.ridge.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ridge.api.DeviceInfo;
+import dev.ridge.api.JobReader;
+import dev.ridge.api.Json;
+import dev.ridge.client.UserClient;
+import dev.ridge.fleet.DeviceState;
+import dev.ridge.fleet.ModelNames;
+import dev.ridge.formats.ArrayShape;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Failure;
+import dev.ridge.formats.Numbers;
+import dev.ridge.formats.Words;
+import dev.ridge.workload.BuiltIn;
+import dev.ridge.workload.InvalidField;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code ridge shmoo}. */
+@CommandLine.Command(
+        description = "Measure a workload's throughput over sizes, precisions and devices.",
+        sortOptions = false)
+final class ShmooCommand implements Callable<Integer> {
+    private static final Map<String, String> USUAL_SIZES =
+            Map.of("fft", "256..1048576", "nbody", "512..32768", "stencil", "64..4096", "debayer", "256..4096");
+    private static final Pattern RANGE = Pattern.compile("([1-9]\\d{0,11})\\.\\.([1-9]\\d{0,11})");
+
+    @Parameters(paramLabel = "WORKLOAD", description = "fft, nbody, stencil or debayer.")
+    String type = "";
+
+    @Option(
+            names = "--sizes",
+            split = ",",
+            paramLabel = "SIZE",
+            description = "Lengths of a side, or bodies: 100, 1920x1080, or 64..4096 for a doubling series.")
+    List<String> sizes = new ArrayList<>();
+
+    @Option(
+            names = "--rank",
+            paramLabel = "N",
+            description = "fft, stencil: how many sides a plain length has. Default: 1 for fft, else 2.")
+    @Nullable
+    Integer rank;
+
+    @Option(
+            names = {"--precision", "--precisions"},
+            split = ",",
+            paramLabel = "P",
+            description = "fp32, fp64 or both (the default). For debayer, 8 or 16 bits or both.")
+    List<String> precisions = new ArrayList<>();
+
+    @Option(names = "--kind", paramLabel = "K", description = "fft: c2c (the default), r2c or c2r.")
+    @Nullable
+    String kind;
+
+    @Option(
+            names = {"--device", "--devices"},
+            split = ",",
+            paramLabel = "D",
+            description = "Ids or models. Default: one ready device of each model.")
+    List<String> devices = new ArrayList<>();
+
+    @Option(names = "--seconds", paramLabel = "S", description = "About how long each job runs. Default: 0.5.")
+    double seconds = 0.5;
+
+    @Option(names = "--csv", paramLabel = "FILE", description = "Default: shmoo-WORKLOAD.csv.")
+    @Nullable
+    Path csv;
+
+    @Option(names = "--svg", paramLabel = "FILE", description = "Default: shmoo-WORKLOAD.svg.")
+    @Nullable
+    Path svg;
+
+    @Mixin
+    ClientOptions client;
+
+    @Override
+    public Integer call() throws IOException {
+        if (!USUAL_SIZES.containsKey(type) || !(seconds > 0) || (rank != null && (rank < 1 || rank > 3))) {
+            throw new BadInput("The workload must be one of " + String.join(", ", WorkloadOptions.TYPES)
+                    + ", --seconds above 0, and --rank from 1 to 3.");
+        }
+        List<Path> files = List.of(
+                requireNonNullElse(csv, Path.of("shmoo-" + type + ".csv")),
+                requireNonNullElse(svg, Path.of("shmoo-" + type + ".svg")));
+        files.forEach(FetchCommand::checkTarget);
+        List<Shmoo.Case> cases = cases();
+        UserClient server = client.connect();
+        List<Shmoo.Point> points =
+                new Shmoo(server, seconds).run(chosen(server.devices().items()), cases);
+        client.print(new Shmoo.Points(points), all -> table(all.items()));
+        writeCsv(points, files.get(0));
+        Files.writeString(files.get(1), ShmooPlot.svg(type, points));
+        System.err.println("Wrote " + files.get(0) + " and " + files.get(1) + ".");
+        boolean failures = points.stream().anyMatch(point -> point.job() != null && point.gflops() == null);
+        return failures || points.stream().allMatch(point -> point.gflops() == null) ? Ridge.FAILED : Ridge.DONE;
+    }
+
+    private List<Shmoo.Case> cases() {
+        int sides = type.equals("nbody")
+                ? 1
+                : type.equals("debayer") ? 2 : requireNonNullElse(rank, type.equals("fft") ? 1 : 2);
+        String usual = sides == 3
+                ? "16..256"
+                : sides == 2 && type.equals("fft") ? "32..2048" : requireNonNull(USUAL_SIZES.get(type));
+        List<String> shapes = (sizes.isEmpty() ? List.of(usual) : sizes)
+                .stream()
+                        .flatMap(ShmooCommand::series)
+                        .map(size -> size.contains("x") ? size : String.join("x", Collections.nCopies(sides, size)))
+                        .distinct()
+                        .toList();
+        List<String> depths = !precisions.isEmpty()
+                ? precisions
+                : type.equals("debayer") ? List.of("8", "16") : List.of("fp32", "fp64");
+        return depths.stream()
+                .flatMap(precision -> shapes.stream()
+                        .map(shape -> of(precision, shape))
+                        .sorted(Comparator.comparingLong(Shmoo.Case::size)))
+                .toList();
+    }
+
+    private static Stream<String> series(String size) {
+        Matcher range = RANGE.matcher(size);
+        if (!range.matches() || Long.parseLong(range.group(1)) > Long.parseLong(range.group(2))) {
+            if (!size.matches("\\d+(x\\d+)*")) {
+                throw new InvalidField("--sizes", "'" + size + "' is not a size such as 100, 1920x1080 or 64..4096");
+            }
+            return Stream.of(size);
+        }
+        return LongStream.iterate(Long.parseLong(range.group(1)), n -> n <= Long.parseLong(range.group(2)), n -> 2 * n)
+                .mapToObj(Long::toString);
+    }
+
+    private Shmoo.Case of(String precision, String shape) {
+        ObjectNode fields = Json.MAPPER
+                .createObjectNode()
+                .put("type", type)
+                .put("kind", kind)
+                .removeNulls();
+        switch (type) {
+            case "nbody" -> fields.put("precision", precision).put("bodies", shape);
+            case "debayer" ->
+                fields.put("bits", precision)
+                        .put("width", shape.split("x", 2)[0])
+                        .put("height", shape.split("x", 2)[1]);
+            default -> fields.put("precision", precision).set("dims", WorkloadOptions.list(shape, "x"));
+        }
+        BuiltIn workload = (BuiltIn)
+                JobReader.ofWorkload(fields).read(input -> Optional.empty()).workload();
+        long size = ArrayShape.product(
+                Stream.of(shape.split("x", -1)).map(Long::valueOf).toList());
+        return new Shmoo.Case(shape, type.equals("debayer") ? precision + "-bit" : precision, size, workload);
+    }
+
+    /** A name that fits several devices of one model means one of them. */
+    private List<DeviceInfo> chosen(List<DeviceInfo> fleet) {
+        List<DeviceInfo> chosen = devices.isEmpty()
+                ? oneOfEach(fleet.stream().filter(device -> device.state() != DeviceState.OFFLINE))
+                : devices.stream()
+                        .flatMap(name -> {
+                            List<DeviceInfo> named = oneOfEach(fleet.stream()
+                                    .filter(device -> ModelNames.matches(name, device.model())
+                                            || Words.of(device.kind()).equalsIgnoreCase(name)));
+                            return named.isEmpty() ? Stream.of(DeviceCommand.find(fleet, name)) : named.stream();
+                        })
+                        .distinct()
+                        .toList();
+        if (chosen.isEmpty()) {
+            throw new Failure("No device is online.");
+        }
+        return chosen;
+    }
+
+    private static List<DeviceInfo> oneOfEach(Stream<DeviceInfo> devices) {
+        return List.copyOf(devices.sorted(
+                        Comparator.comparing((DeviceInfo device) -> device.state() != DeviceState.READY)
+                                .thenComparing(device -> device.job() != null))
+                .collect(Collectors.toMap(DeviceInfo::model, device -> device, (first, other) -> first, TreeMap::new))
+                .values());
+    }
+
+    private static String table(List<Shmoo.Point> points) {
+        Table table = new Table("DEVICE", "PRECISION", ">SIZE", ">JOB", ">GFLOP/S", ">GB/S", ">OF ROOFLINE", "");
+        for (Shmoo.Point point : points) {
+            String share = point.gflops() == null || point.roofGflops() == null
+                    ? null
+                    : Math.round(100 * point.gflops() / point.roofGflops()) + "%";
+            table.row(
+                    point.model(),
+                    point.precision(),
+                    point.label(),
+                    point.job(),
+                    Table.cell(point.gflops(), Numbers::brief),
+                    Table.cell(point.gbs(), Numbers::brief),
+                    share,
+                    requireNonNullElse(point.reason(), ""));
+        }
+        return table.toString();
+    }
+
+    private void writeCsv(List<Shmoo.Point> points, Path file) throws IOException {
+        try (CSVPrinter out =
+                CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get().print(file, UTF_8)) {
+            out.printRecord(
+                    "workload",
+                    "device",
+                    "model",
+                    "precision",
+                    "shape",
+                    "size",
+                    "job",
+                    "compute_seconds",
+                    "gflops",
+                    "gbs",
+                    "roof_gflops",
+                    "reason");
+            for (Shmoo.Point point : points) {
+                out.printRecord(
+                        type,
+                        point.device(),
+                        point.model(),
+                        point.precision(),
+                        point.label(),
+                        point.size(),
+                        point.job(),
+                        point.computeSeconds(),
+                        point.gflops(),
+                        point.gbs(),
+                        point.roofGflops(),
+                        point.reason());
+            }
+        }
+    }
+}

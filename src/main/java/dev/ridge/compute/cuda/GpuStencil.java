@@ -1,0 +1,132 @@
+package dev.ridge.compute.cuda;
+
+import static dev.ridge.compute.cuda.Kernel.arg;
+
+import dev.ridge.formats.Words;
+import dev.ridge.model.Tuning;
+import dev.ridge.model.Tuning.Block;
+import dev.ridge.workload.Stencil;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs {@code kernels/stencil.cu}, back and forth between two grids. */
+final class GpuStencil extends GpuWork implements Tunable {
+    private static final int MAX_GRID = 65_535;
+    private static final List<Block> CANDIDATES = Stream.of(1, 2, 4)
+            .flatMap(depth -> Stream.of(
+                    new Block(16, 16, depth),
+                    new Block(32, 4, depth),
+                    new Block(32, 8, depth),
+                    new Block(32, 16, depth),
+                    new Block(64, 4, depth),
+                    new Block(128, 2, depth),
+                    new Block(128, 4, depth),
+                    new Block(256, 1, depth)))
+            .toList();
+
+    private final Gpu gpu;
+    private final Stencil stencil;
+    private final int packs;
+    private final Block block;
+    private final Kernel kernel;
+    private DeviceBuffer from = DeviceBuffer.NONE;
+    private DeviceBuffer to = DeviceBuffer.NONE;
+
+    GpuStencil(Gpu gpu, Stencil stencil, List<Tuning> tunings) {
+        this.gpu = gpu;
+        this.stencil = stencil;
+        packs = stencil.pitch() / (16 / stencil.precision().bytes());
+        Block tuned = chosen(tunings);
+        // A block wider than the grid would leave threads idle.
+        int x = Math.min(tuned.x(), Integer.highestOneBit(2 * packs - 1));
+        block = new Block(x, tuned.x() * tuned.y() / x, tuned.depth());
+        kernel = kernel(block);
+    }
+
+    @Override
+    public String kernelName() {
+        return "stencil_" + stencil.dims().size() + "d_" + Words.of(stencil.precision());
+    }
+
+    @Override
+    public List<Block> candidates() {
+        return CANDIDATES;
+    }
+
+    @Override
+    void allocate(long items) {
+        from = buffer(stencil.gpuBytes() / 2);
+        to = buffer(stencil.gpuBytes() / 2);
+    }
+
+    @Override
+    DeviceBuffer input() {
+        return from;
+    }
+
+    @Override
+    void prepare(long items, boolean generated) {
+        repitch(stencil.rowLength(), stencil.pitch());
+    }
+
+    @Override
+    void step(long items) {
+        step(kernel, block);
+    }
+
+    @Override
+    public void trial(Block shape) {
+        step(kernel(shape), shape);
+    }
+
+    private void step(Kernel variant, Block shape) {
+        boolean flat = stencil.dims().size() == 2;
+        int down = flat
+                ? Kernel.blocks(stencil.layers(), shape.y() * shape.depth())
+                : Kernel.blocks(stencil.rows(), shape.y());
+        int deep = flat ? 1 : Kernel.blocks(stencil.layers(), shape.depth());
+        for (int z = 0; z < deep; z += MAX_GRID) {
+            for (int y = 0; y < down; y += MAX_GRID) {
+                Kernel.Grid grid = new Kernel.Grid(
+                        Kernel.blocks(packs, shape.x()), Math.min(MAX_GRID, down - y), Math.min(MAX_GRID, deep - z));
+                variant.launch(
+                        grid,
+                        shape,
+                        arg(from),
+                        arg(to),
+                        arg(stencil.layers()),
+                        arg(stencil.rows()),
+                        arg(stencil.rowLength()),
+                        arg(stencil.alpha()),
+                        arg(y),
+                        arg(z));
+            }
+        }
+        swap();
+    }
+
+    @Override
+    DeviceBuffer finish() {
+        repitch(stencil.pitch(), stencil.rowLength());
+        return from;
+    }
+
+    private void repitch(int fromPitch, int toPitch) {
+        if (fromPitch != toPitch) {
+            long count = (long) stencil.layers() * stencil.rows() * toPitch;
+            gpu.kernel("stencil", "repitch_" + Words.of(stencil.precision()))
+                    .launch(gpu.fullGrid(), arg(from), arg(to), arg(count), arg(fromPitch), arg(toPitch));
+            swap();
+        }
+    }
+
+    private void swap() {
+        DeviceBuffer next = to;
+        to = from;
+        from = next;
+    }
+
+    private Kernel kernel(Block shape) {
+        return gpu.kernel("stencil", kernelName() + "_" + shape.depth());
+    }
+}

@@ -1,0 +1,82 @@
+package dev.ridge.formats;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+
+/** An array on disk in C order, read or written a range at a time. Buffers are little-endian. Threads may share it. */
+public final class ArrayFile implements AutoCloseable {
+    private final FileChannel channel;
+    private final Npy layout;
+
+    ArrayFile(Path file, Npy layout) throws IOException {
+        this(FileChannel.open(file), layout);
+    }
+
+    private ArrayFile(FileChannel channel, Npy layout) {
+        this.channel = channel;
+        this.layout = layout;
+    }
+
+    /** A {@code .npy} file of its full length. What it holds already stays, as other processes may fill other ranges. */
+    public static ArrayFile create(Path file, ArrayShape shape) throws IOException {
+        byte[] header = Npy.header(shape);
+        RandomAccessFile access = new RandomAccessFile(file.toFile(), "rw");
+        try {
+            access.write(header);
+            access.setLength(header.length + shape.bytes());
+        } catch (IOException e) {
+            access.close();
+            throw e;
+        }
+        return new ArrayFile(access.getChannel(), new Npy(shape, ByteOrder.LITTLE_ENDIAN, false, header.length));
+    }
+
+    public ArrayShape shape() {
+        return layout.shape();
+    }
+
+    /** Fills what remains of {@code into}, from {@code offset} bytes into the array. The buffer's position stays. */
+    public void read(long offset, ByteBuffer into) {
+        try {
+            for (ByteBuffer rest = into.slice(); rest.hasRemaining(); ) {
+                if (channel.read(rest, layout.dataOffset() + offset + rest.position()) < 0) {
+                    throw new Failure("The input was cut short while it was being read.");
+                }
+            }
+        } catch (IOException e) {
+            throw new Failure("Cannot read the input: " + Failure.describe(e), e);
+        }
+        if (layout.order().equals(ByteOrder.BIG_ENDIAN)) {
+            swap(into.slice().order(ByteOrder.BIG_ENDIAN), into.slice().order(ByteOrder.LITTLE_ENDIAN));
+        }
+    }
+
+    /** Writes what remains of {@code from}. The buffer's position stays. */
+    public void write(long offset, ByteBuffer from) {
+        try {
+            for (ByteBuffer rest = from.slice(); rest.hasRemaining(); ) {
+                channel.write(rest, layout.dataOffset() + offset + rest.position());
+            }
+        } catch (IOException e) {
+            throw new Failure("Cannot write the output: " + Failure.describe(e), e);
+        }
+    }
+
+    private void swap(ByteBuffer big, ByteBuffer little) {
+        switch (shape().dtype().scalarBytes()) {
+            case 2 -> little.asShortBuffer().put(big.asShortBuffer());
+            case 4 -> little.asIntBuffer().put(big.asIntBuffer());
+            case 8 -> little.asLongBuffer().put(big.asLongBuffer());
+            default -> {}
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.ridge.server.dispatch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.api.Orders;
+import dev.ridge.api.StoredFile;
+import dev.ridge.formats.BadInput;
+import dev.ridge.server.auth.ForAgents;
+import dev.ridge.server.files.FileStore;
+import dev.ridge.server.web.Params;
+import dev.ridge.server.web.Rebuff;
+import dev.ridge.workload.BuiltIn;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.io.InputStream;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt's files, in pieces. A node gets at a file only through an attempt of its own that has not ended. */
+@Path("/agents/{node: [0-9a-f]{12}}/attempts/{attempt}/files")
+@ForAgents
+@Tag(name = "Agents")
+public class AgentFilesResource {
+    private final Dispatcher dispatcher;
+    private final FileStore files;
+
+    AgentFilesResource(Dispatcher dispatcher, FileStore files) {
+        this.dispatcher = dispatcher;
+        this.files = files;
+    }
+
+    @GET
+    @Path("/input")
+    @Operation(summary = "Read a piece of an attempt's uploaded input")
+    public Response input(
+            @RestPath String node,
+            @RestPath long attempt,
+            @RestQuery @Nullable String offset,
+            @RestQuery @Nullable String bytes) {
+        StoredFile file = files.get(
+                assignment(node, attempt).workload() instanceof BuiltIn workload
+                        ? requireNonNullElse(workload.input(), "")
+                        : "");
+        return files.send(
+                        file,
+                        Params.whole("offset", offset, 0, 0, Long.MAX_VALUE),
+                        Params.whole("bytes", bytes, Long.MAX_VALUE, 0, Long.MAX_VALUE))
+                .header(StoredFile.BYTES_HEADER, file.bytes())
+                .build();
+    }
+
+    @PUT
+    @Path("/output")
+    @Consumes(MediaType.APPLICATION_OCTET_STREAM)
+    @Operation(summary = "Write a piece of an attempt's output")
+    public void output(
+            @RestPath String node, @RestPath long attempt, @RestQuery @Nullable String offset, InputStream piece) {
+        String id = assignment(node, attempt).outputId();
+        if (id == null) {
+            throw new BadInput("Attempt " + attempt + " has no output.");
+        }
+        files.write(id, Params.whole("offset", offset, 0, 0, Long.MAX_VALUE), piece);
+    }
+
+    private Orders.Assignment assignment(String node, long attempt) {
+        return dispatcher
+                .ask(board -> board.live(node, attempt))
+                .orElseThrow(() -> new Rebuff(Response.Status.CONFLICT, "Attempt " + attempt + " has ended."))
+                .assignment();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.ridge.server.files;
+
+import dev.ridge.api.StoredFile;
+import dev.ridge.formats.DataFile;
+import dev.ridge.formats.Failure;
+import dev.ridge.formats.Words;
+import dev.ridge.host.DataDirectory;
+import dev.ridge.host.Log;
+import dev.ridge.host.PrivateFiles;
+import dev.ridge.server.ServerConfig;
+import dev.ridge.server.web.Rebuff;
+import dev.ridge.workload.BuiltIn;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.EntityManager;
+import jakarta.transaction.Transactional;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+
+/** Files in the data directory, each named by its id. They are streamed, and never held in memory. */
+@ApplicationScoped
+public class FileStore {
+    private static final int BUFFER_BYTES = 1 << 18;
+    private static final int INSUFFICIENT_STORAGE = 507;
+
+    private final EntityManager entities;
+    private final Path root;
+
+    FileStore(EntityManager entities, ServerConfig config) {
+        this.entities = entities;
+        root = config.data().resolve("files");
+    }
+
+    public static String newId() {
+        return DataDirectory.randomHex(16);
+    }
+
+    /** Writes a stream into a file that has not been published, and returns how much came. */
+    public long write(String id, long offset, InputStream from) {
+        try {
+            PrivateFiles.directory(root);
+            try (FileChannel file = FileChannel.open(path(id), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                long bytes = IOUtils.copyLarge(
+                        from, Channels.newOutputStream(file.position(offset)), new byte[BUFFER_BYTES]);
+                file.force(true);
+                return bytes;
+            }
+        } catch (IOException e) {
+            throw new Rebuff(INSUFFICIENT_STORAGE, "The server could not store the file: " + Failure.describe(e));
+        }
+    }
+
+    @Transactional
+    public StoredFile publish(String id, String name, String owner) {
+        StoredFile file = new StoredFile(id, name, path(id).toFile().length());
+        entities.persist(new FileEntity(file, owner));
+        return file;
+    }
+
+    /** Removes the bytes of a file that has no row. */
+    public void discard(String id) {
+        try {
+            Files.deleteIfExists(path(id));
+        } catch (IOException e) {
+            Log.warn("Cannot remove " + path(id) + ": " + Failure.describe(e));
+        }
+    }
+
+    @Transactional
+    public Optional<StoredFile> find(String id) {
+        return BuiltIn.FILE_ID.matcher(id).matches()
+                ? Optional.ofNullable(entities.find(FileEntity.class, id)).map(FileEntity::view)
+                : Optional.empty();
+    }
+
+    public StoredFile get(String id) {
+        return find(id).orElseThrow(
+                        () -> new Rebuff(Response.Status.NOT_FOUND, "There is no file " + Words.cut(id, 40) + "."));
+    }
+
+    /** A job's input, if the server can see it. A shared path need not be on the server's own machine. */
+    public Optional<DataFile> input(String reference) {
+        return BuiltIn.shared(reference)
+                ? Optional.of(Path.of(reference)).filter(Files::isReadable).map(path -> new DataFile(path, reference))
+                : find(reference).map(file -> new DataFile(path(file.id()), file.name()));
+    }
+
+    @Transactional
+    void forget(String id) {
+        List<?> users = entities.createNativeQuery(
+                        "select id from jobs where state in ('QUEUED', 'RUNNING') and spec -> 'workload' ->> 'input' = :id")
+                .setParameter("id", id)
+                .getResultList();
+        if (!users.isEmpty()) {
+            throw new Rebuff(Response.Status.CONFLICT, "Job " + users.get(0) + " still needs this file.");
+        }
+        entities.createQuery("delete from FileEntity where id = :id")
+                .setParameter("id", id)
+                .executeUpdate();
+    }
+
+    /** Up to {@code limit} bytes from {@code offset} on. */
+    public Response.ResponseBuilder send(StoredFile file, long offset, long limit) {
+        long bytes = Math.max(0, Math.min(limit, file.bytes() - offset));
+        StreamingOutput body = out -> {
+            try (FileChannel channel = FileChannel.open(path(file.id()))) {
+                IOUtils.copyLarge(
+                        Channels.newInputStream(channel.position(offset)), out, 0, bytes, new byte[BUFFER_BYTES]);
+            }
+        };
+        return Response.ok(body, MediaType.APPLICATION_OCTET_STREAM).header(HttpHeaders.CONTENT_LENGTH, bytes);
+    }
+
+    private Path path(String id) {
+        return root.resolve(id);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.ridge.workload;
+
+import dev.ridge.formats.ArrayShape;
+import dev.ridge.formats.Words;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A workload that Ridge's own worker runs. It turns items of input into items of output, each apart from the others.
+ * Without an {@link #input} the items are generated from the {@link #seed}.
+ */
+public sealed interface BuiltIn extends Workload permits Fft, Nbody, Stencil, Debayer {
+    Pattern FILE_ID = Pattern.compile("[0-9a-f]{32}");
+
+    /** Whether an input or output is a path that the nodes share. Any other passes through the server. */
+    static boolean shared(String file) {
+        return file.startsWith("/");
+    }
+
+    long seed();
+
+    @Nullable
+    String input();
+
+    @Nullable
+    String output();
+
+    /** That of the arithmetic. */
+    Precision precision();
+
+    /** What run time is in proportion to: transforms, steps or frames. */
+    long amount();
+
+    /** The same with another {@link #amount}. */
+    BuiltIn times(long amount);
+
+    /** One for a simulation, whose steps depend on each other. Otherwise the same as {@link #amount}. */
+    long items();
+
+    ArrayShape inputItem();
+
+    ArrayShape outputItem();
+
+    /** Of one unit of {@link #amount}. */
+    Cost cost();
+
+    /** Coordinates in which workloads of this type that lie close together run about as efficiently. */
+    List<Double> traits();
+
+    /** The device memory for one item. */
+    long gpuBytes();
+
+    /** The host memory for one item. The CPU holds every scalar as a double. */
+    default long cpuBytes() {
+        return Double.BYTES * (inputItem().scalars() + outputItem().scalars());
+    }
+
+    /** The CPU keeps an item in one Java array. */
+    default Optional<String> cpuObstacle() {
+        boolean fits = Math.max(inputItem().scalars(), outputItem().scalars()) <= 1 << 30;
+        return fits
+                ? Optional.empty()
+                : Optional.of("the CPU takes at most 2^30 numbers in one transform, grid or frame");
+    }
+
+    default String type() {
+        return getClass().getSimpleName().toLowerCase(Locale.ROOT);
+    }
+
+    default long itemBytes() {
+        return inputItem().bytes() + outputItem().bytes();
+    }
+
+    /** The bytes that come from a file or go to one. */
+    default double fileBytes() {
+        return (double) items()
+                * ((input() == null ? 0 : inputItem().bytes())
+                        + (output() == null ? 0 : outputItem().bytes()));
+    }
+
+    /** The axes of an input file that count its items. The output has the same. It refuses a file that does not fit. */
+    default List<Long> leadingAxes(ArrayShape file) {
+        ArrayShape item = inputItem();
+        int leading = file.dims().size() - item.dims().size();
+        if (file.dtype() != item.dtype()) {
+            throw new InvalidField(
+                    "input",
+                    "holds " + Words.of(file.dtype()) + ", but `" + summary() + "` takes " + Words.of(item.dtype()));
+        }
+        if (leading < 0
+                || !file.dims().subList(leading, file.dims().size()).equals(item.dims())
+                || file.elements() / item.elements() != items()) {
+            throw new InvalidField(
+                    "input",
+                    "has the shape " + file.tuple() + ", but `" + summary() + "` takes "
+                            + item.stacked(leadingAxes()).tuple());
+        }
+        return file.dims().subList(0, leading);
+    }
+
+    /** The same for generated data. */
+    default List<Long> leadingAxes() {
+        return items() == 1 ? List.of() : List.of(items());
+    }
+}

@@ -1,0 +1,9 @@
+package dev.ridge.workload;
+
+/**
+ * The least that some work takes, for a roofline.
+ *
+ * @param bytes read from and written to the device's memory
+ * @param launches kernels that cannot start before the last has ended
+ */
+public record Cost(double flops, double bytes, int launches) {}

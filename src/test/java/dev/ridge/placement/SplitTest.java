@@ -1,0 +1,93 @@
+package dev.ridge.placement;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.ridge.model.Predictor;
+import dev.ridge.testing.Devices;
+import dev.ridge.workload.Fft;
+import dev.ridge.workload.JobSpec;
+import dev.ridge.workload.Precision;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SplitTest {
+    private static final Instant NOON = Instant.parse("2026-01-01T12:00:00Z");
+    private static final Fft SQUARES = Fft.of(Precision.FP64, Fft.Kind.C2C, 256L, 256L);
+
+    private final Planner planner = new Planner(new Predictor());
+
+    private static Task task(Fft fft) {
+        return new Task(1, 1, 0, Demand.of(JobSpec.withDefaults(null, fft, null, null, null, null, true), "owner"));
+    }
+
+    private void add(String... models) {
+        IntStream.range(0, models.length).forEach(i -> planner.deviceChanged(Devices.gpu("gpu" + i, models[i])));
+    }
+
+    @Test
+    void bothHalvesOfADualBoardGetHalf() {
+        add("GeForce GTX 690", "GeForce GTX 690");
+
+        assertThat(planner.explain(task(SQUARES.times(1_000_001)), NOON).shares())
+                .extracting(Share::items)
+                .containsExactly(500_001L, 500_000L);
+    }
+
+    @Test
+    void aDeviceThatWouldNotShortenTheJobIsLeftOut() {
+        add("Tesla V100", "Tesla K40", "Tesla V100");
+        planner.started(new Task(9, 9, 0, task(SQUARES.times(100_000_000)).demand()), "gpu2", NOON);
+
+        assertThat(planner.explain(task(SQUARES.times(1_000_000)), NOON).shares())
+                .extracting(share -> share.device().id())
+                .containsExactly("gpu0", "gpu1");
+        assertThat(planner.explain(task(SQUARES.times(100)), NOON).shares()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10})
+    void thePartsCoverTheJobEndTogetherAndGoWhereTheyWereMeantTo(long seed) {
+        Random random = new Random(seed);
+        List<String> models = List.of("Tesla V100", "Tesla K80", "GeForce GTX 1080", "Tesla T4", "H100");
+        add(Stream.generate(() -> models.get(random.nextInt(5)))
+                .limit(2 + random.nextInt(6))
+                .toArray(String[]::new));
+        long count = 1_000_000 + (long) Math.pow(10, 12 * random.nextDouble());
+        Task whole = task(SQUARES.times(count));
+        planner.arrived(whole);
+
+        List<Share> shares = planner.plan(NOON).split().explanation().shares();
+
+        assertThat(shares.stream().mapToLong(Share::items).sum()).isEqualTo(count);
+        assertThat(shares)
+                .allSatisfy(share -> assertThat(share.finishSeconds())
+                        .isCloseTo(shares.get(0).finishSeconds(), withinPercentage(0.1)));
+
+        IntStream.range(0, shares.size())
+                .forEach(i -> planner.arrived(
+                        new Task(i + 1, 1, 0, whole.demand().part(shares.get(i).items(), Set.of()))));
+        assertThat(planner.plan(NOON).starts())
+                .extracting(start -> start.offer().device().model())
+                .isEqualTo(shares.stream().map(share -> share.device().model()).toList());
+    }
+
+    @Test
+    void aPartThatFailedGoesElsewhere() {
+        add("Tesla V100", "Tesla K40");
+
+        assertThat(planner.explain(new Task(1, 1, 0, task(SQUARES).demand().part(1000, Set.of("gpu0"))), NOON)
+                        .choice()
+                        .offer()
+                        .device()
+                        .id())
+                .isEqualTo("gpu1");
+    }
+}
