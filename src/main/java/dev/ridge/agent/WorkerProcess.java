@@ -30,13 +30,9 @@ final class WorkerProcess implements AutoCloseable {
     private static final Duration GLANCE = Duration.ofMillis(50);
     private static final List<String> FOR_GPU = List.of("-Xms32m", "-Xmn16m", "-XX:+UseSerialGC");
 
-    /** Placement counts on half of the host's memory. The periodic collection gives it back after a large job. */
-    private static final List<String> FOR_CPU = List.of(
-            "-XX:MaxRAMPercentage=60",
-            "-Xms64m",
-            "-XX:MaxNewSize=128m",
-            "-XX:+UseG1GC",
-            "-XX:G1PeriodicGCInterval=30000");
+    /** Placement counts on half of the host's memory. The serial collector collects before it grows the heap. */
+    private static final List<String> FOR_CPU =
+            List.of("-XX:MaxRAMPercentage=60", "-Xms160m", "-Xmn128m", "-XX:+UseSerialGC", "-XX:-ShrinkHeapInSteps");
 
     private final Process process;
     private final BlockingQueue<FromWorker> messages = new LinkedBlockingQueue<>();

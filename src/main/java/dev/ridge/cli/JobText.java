@@ -10,6 +10,7 @@ import dev.ridge.api.JobState;
 import dev.ridge.formats.Durations;
 import dev.ridge.formats.Words;
 import dev.ridge.model.Prediction;
+import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.Requirements;
 import java.math.BigDecimal;
@@ -134,7 +135,10 @@ final class JobText {
                             "Data",
                             Table.cell(
                                     result.dataSeconds(),
-                                    seconds -> Durations.format(seconds) + " to generate and sum"))
+                                    seconds -> Durations.format(seconds)
+                                            + (job.workload() instanceof BuiltIn builtIn && builtIn.fileBytes() > 0
+                                                    ? " for files and the checksum"
+                                                    : " to generate and sum")))
                     .detail("Set-up", Table.cell(result.setupSeconds(), Durations::format))
                     .detail("Chunks", result.chunks())
                     .detail("Output", result.output())

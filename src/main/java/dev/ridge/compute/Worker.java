@@ -39,6 +39,8 @@ public final class Worker {
             say(new FromWorker.Warm());
             while (true) {
                 say(answer(engine, Json.read(Threads.uninterrupted(requests::take), ToWorker.class)));
+                // Gives a large job's memory back to the host.
+                System.gc();
             }
         });
     }

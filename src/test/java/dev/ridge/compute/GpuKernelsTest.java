@@ -77,6 +77,8 @@ class GpuKernelsTest extends KernelContract {
                     "stencil_" + dims.split(",").length + "d_" + precision,
                     new Tuning.Block(32, 8, 4),
                     new Tuning.Block(256, 1, 2),
+                    new Tuning.Block(64, 4, 6),
+                    new Tuning.Block(32, 16, 8),
                     new Tuning.Block(256, 1, 1));
         }
     }

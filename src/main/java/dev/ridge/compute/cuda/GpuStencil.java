@@ -12,17 +12,8 @@ import java.util.stream.Stream;
 /** Runs {@code kernels/stencil.cu}, back and forth between two grids. */
 final class GpuStencil extends GpuWork implements Tunable {
     private static final int MAX_GRID = 65_535;
-    private static final List<Block> CANDIDATES = Stream.of(1, 2, 4)
-            .flatMap(depth -> Stream.of(
-                    new Block(16, 16, depth),
-                    new Block(32, 4, depth),
-                    new Block(32, 8, depth),
-                    new Block(32, 16, depth),
-                    new Block(64, 4, depth),
-                    new Block(128, 2, depth),
-                    new Block(128, 4, depth),
-                    new Block(256, 1, depth)))
-            .toList();
+    private static final List<Block> FOR_2D = shapes(1, 2, 4);
+    private static final List<Block> FOR_3D = shapes(1, 4, 6, 8);
 
     private final Gpu gpu;
     private final Stencil stencil;
@@ -50,7 +41,21 @@ final class GpuStencil extends GpuWork implements Tunable {
 
     @Override
     public List<Block> candidates() {
-        return CANDIDATES;
+        return stencil.dims().size() == 2 ? FOR_2D : FOR_3D;
+    }
+
+    private static List<Block> shapes(Integer... depths) {
+        return Stream.of(depths)
+                .flatMap(depth -> Stream.of(
+                        new Block(16, 16, depth),
+                        new Block(32, 4, depth),
+                        new Block(32, 8, depth),
+                        new Block(32, 16, depth),
+                        new Block(64, 4, depth),
+                        new Block(128, 2, depth),
+                        new Block(128, 4, depth),
+                        new Block(256, 1, depth)))
+                .toList();
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ridge.compute.Engine;
 import dev.ridge.compute.Stopwatch;
+import dev.ridge.formats.Sizes;
 import dev.ridge.model.Tuning;
 import dev.ridge.model.Tuning.Block;
 import dev.ridge.workload.BuiltIn;
@@ -32,11 +33,12 @@ final class Tuner {
 
     static List<Tuning> tune(Gpu gpu) {
         Stopwatch watch = new Stopwatch();
+        long layers = gpu.freeBytes() > 4096 * Sizes.MIB ? 512 : 128;
         List<BuiltIn> samples = new ArrayList<>();
         for (Precision precision : Precision.values()) {
             long thinner = precision.bytes() / 4;
             samples.add(Stencil.of(precision, 8192 / thinner, 8192L));
-            samples.add(Stencil.of(precision, 256 / thinner, 512L, 512L));
+            samples.add(Stencil.of(precision, layers / thinner, 512L, 512L));
             samples.add(Nbody.of(precision, 2048L * gpu.sms()));
             samples.add(Debayer.of(16 / thinner, 4096, 2048).times(4));
         }
