@@ -72,13 +72,12 @@ __device__ void step_3d(const Pack<T> *__restrict__ from, Pack<T> *__restrict__ 
     const int end = min(layers, z + DEPTH);
     const long long layer = (long long)rows * packs, start = z * layer + (long long)y * packs + x;
     const Pack<T> *here = from + start;
-    Pack<T> *there = to + start;
     Pack<T> below = z > 0 ? here[-layer] : Pack<T>{}, centre = *here, above = z + 1 < layers ? here[layer] : Pack<T>{};
 #pragma unroll 2
-    for (; z < end; z++, here += layer, there += layer) {
+    for (; z < end; z++, here += layer) {
         const Pack<T> ahead = z + 2 < layers && z + 1 < end ? here[2 * layer] : Pack<T>{};
         const Pack<T> north = y > 0 ? here[-packs] : Pack<T>{}, south = y + 1 < rows ? here[packs] : Pack<T>{};
-        *there = diffuse<T, 3>(here, centre, (below + above) + (north + south), x, length, alpha);
+        to[here - from] = diffuse<T, 3>(here, centre, (below + above) + (north + south), x, length, alpha);
         below = centre;
         centre = above;
         above = ahead;
