@@ -41,6 +41,10 @@ final class InputShapes {
                         shape.dtype().whole() && dims.size() >= 2,
                         shape,
                         "debayer takes uint8 or uint16 of shape (height, width) or (frames, height, width)");
+                expect(
+                        dims.size() == 2 || dims.get(dims.size() - 1) != 3 || workload.hasNonNull("width"),
+                        shape,
+                        "that looks like RGB, and a raw mosaic has one sample a pixel");
                 offer(workload, "width", dims.get(dims.size() - 1));
                 offer(workload, "height", dims.get(dims.size() - 2));
                 offer(workload, "frames", ArrayShape.product(dims.subList(0, dims.size() - 2)));

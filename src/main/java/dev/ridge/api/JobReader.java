@@ -135,10 +135,16 @@ public final class JobReader {
         NEUTRAL.forEach((field, neutral) -> setAside(tree, field, neutral).ifPresent(unsupported::add));
         JsonNode fields = conformer.conform(tree, JobSpec.class, "");
         JsonNode input = fields.at("/workload/input");
+        if (input.isTextual() && !BuiltIn.validInput(input.asText())) {
+            throw new InvalidField("workload.input", BuiltIn.INPUT_RULE + ", not " + input);
+        }
         Optional<DataFile.Contents> contents = input.isTextual() ? describe(input.asText(), inputs) : Optional.empty();
         contents.ifPresent(file -> InputShapes.fill((ObjectNode) fields.get("workload"), file));
         JobSpec spec = construct(
-                fields, input.isTextual() && contents.isEmpty() ? ", as the input cannot be read from here" : "");
+                fields,
+                input.isTextual() && contents.isEmpty()
+                        ? ", as the input " + input.asText() + " does not exist or cannot be read here"
+                        : "");
         contents.ifPresent(file -> checkFit((BuiltIn) spec.workload(), file));
         if (!unsupported.isEmpty()) {
             throw unsupported.get(0);
@@ -151,9 +157,7 @@ public final class JobReader {
 
     private static Optional<DataFile.Contents> describe(String input, Function<String, Optional<DataFile>> inputs) {
         try {
-            return input.indexOf(0) >= 0
-                    ? Optional.empty()
-                    : inputs.apply(input).map(DataFile::describe);
+            return inputs.apply(input).map(DataFile::describe);
         } catch (BadInput e) {
             throw new InvalidField("workload.input", e.getMessage());
         }

@@ -4,18 +4,21 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.ridge.api.Job;
 import dev.ridge.api.StoredFile;
+import dev.ridge.client.Http;
 import dev.ridge.client.UserClient;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Failure;
 import dev.ridge.formats.Sizes;
 import dev.ridge.workload.BuiltIn;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -50,6 +53,11 @@ final class FetchCommand implements Runnable {
                             : " writes its output to " + name + ", not to the server."));
         }
         Path target = requireNonNullElse(file, Path.of(name));
+        String format = name.substring(name.lastIndexOf('.')).toLowerCase(Locale.ROOT);
+        if (!target.toString().toLowerCase(Locale.ROOT).endsWith(format)) {
+            throw new BadInput(
+                    "The output of job " + id + " is a " + format + " file, so give it a name that ends so.");
+        }
         checkTarget(target);
         client.print(fetch(server, job, target), fetched -> target.toString());
     }
@@ -79,6 +87,10 @@ final class FetchCommand implements Runnable {
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
             System.err.println("Wrote " + file + " (" + Sizes.format(channel.size()) + ").");
             return new StoredFile(job.result().output(), file.toString(), channel.size());
+        } catch (Http.Refused e) {
+            throw e.status() == HttpURLConnection.HTTP_NOT_FOUND
+                    ? new Failure("The output of job " + job.id() + " has been removed from the server.", e)
+                    : e;
         } catch (IOException | Failure e) {
             throw new Failure(
                     "Cannot fetch " + file + ", but the server keeps it for `ridge fetch " + job.id() + "`. "

@@ -48,6 +48,7 @@ public final class Ridge {
             Map.entry("wait", WaitCommand.class),
             Map.entry("cancel", CancelCommand.class),
             Map.entry("fetch", FetchCommand.class),
+            Map.entry("files", FilesCommand.class),
             Map.entry("explain", ExplainCommand.class),
             Map.entry("devices", DevicesCommand.class),
             Map.entry("device", DeviceCommand.class),

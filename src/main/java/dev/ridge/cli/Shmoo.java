@@ -3,6 +3,7 @@ package dev.ridge.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.ridge.api.DeviceInfo;
+import dev.ridge.api.DeviceName;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
 import dev.ridge.client.UserClient;
@@ -38,8 +39,7 @@ final class Shmoo {
      * @param roofGflops what the device's bandwidth and arithmetic allow at this workload's FLOPs per byte
      */
     record Point(
-            String device,
-            String model,
+            DeviceName device,
             String precision,
             String label,
             long size,
@@ -75,8 +75,8 @@ final class Shmoo {
         for (Pending next : pending) {
             Point point = point(next);
             points.add(point);
-            System.err.println("[" + points.size() + "/" + pending.size() + "] " + point.model() + ", "
-                    + point.precision() + ", " + point.label());
+            System.err.println("[" + points.size() + "/" + pending.size() + "] "
+                    + point.device().label() + ", " + point.precision() + ", " + point.label());
         }
         Runtime.getRuntime().removeShutdownHook(tidy);
         return points;
@@ -112,14 +112,13 @@ final class Shmoo {
         Double roof = peak == null || device.bandwidthGbs() == null
                 ? null
                 : Math.min(peak, device.bandwidthGbs() * cost.flops() / cost.bytes());
-        String model = device.model() + " on " + device.node();
+        DeviceName name = new DeviceName(device.id(), device.model(), device.node());
         Job job = pending.job() == null ? null : new Follower(server).awaitSilently(pending.job());
         Double seconds =
                 job == null || job.result() == null ? null : job.result().computeSeconds();
         if (job == null || seconds == null) {
             return new Point(
-                    device.id(),
-                    model,
+                    name,
                     each.precision(),
                     each.label(),
                     each.size(),
@@ -132,8 +131,7 @@ final class Shmoo {
         }
         double billionsPerSecond = ((BuiltIn) job.workload()).amount() / seconds / 1e9;
         return new Point(
-                device.id(),
-                model,
+                name,
                 each.precision(),
                 each.label(),
                 each.size(),

@@ -1,6 +1,5 @@
 package dev.ridge.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,9 +11,7 @@ import dev.ridge.client.UserClient;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.ModelNames;
 import dev.ridge.formats.ArrayShape;
-import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Failure;
-import dev.ridge.formats.Numbers;
 import dev.ridge.formats.Words;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.InvalidField;
@@ -34,8 +31,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -102,10 +97,7 @@ final class ShmooCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (!USUAL_SIZES.containsKey(type) || !(seconds > 0) || (rank != null && (rank < 1 || rank > 3))) {
-            throw new BadInput("The workload must be one of " + String.join(", ", WorkloadOptions.TYPES)
-                    + ", --seconds above 0, and --rank from 1 to 3.");
-        }
+        checkOptions();
         List<Path> files = List.of(
                 requireNonNullElse(csv, Path.of("shmoo-" + type + ".csv")),
                 requireNonNullElse(svg, Path.of("shmoo-" + type + ".svg")));
@@ -114,12 +106,25 @@ final class ShmooCommand implements Callable<Integer> {
         UserClient server = client.connect();
         List<Shmoo.Point> points =
                 new Shmoo(server, seconds).run(chosen(server.devices().items()), cases);
-        client.print(new Shmoo.Points(points), all -> table(all.items()));
-        writeCsv(points, files.get(0));
+        client.print(new Shmoo.Points(points), all -> ShmooText.table(all.items()));
+        ShmooText.writeCsv(type, points, files.get(0));
         Files.writeString(files.get(1), ShmooPlot.svg(type, points));
         System.err.println("Wrote " + files.get(0) + " and " + files.get(1) + ".");
         boolean failures = points.stream().anyMatch(point -> point.job() != null && point.gflops() == null);
         return failures || points.stream().allMatch(point -> point.gflops() == null) ? Ridge.FAILED : Ridge.DONE;
+    }
+
+    private void checkOptions() {
+        if (!USUAL_SIZES.containsKey(type)) {
+            throw new InvalidField(
+                    "WORKLOAD", "must be one of " + String.join(", ", WorkloadOptions.TYPES) + ", not '" + type + "'");
+        }
+        if (!(seconds > 0)) {
+            throw new InvalidField("--seconds", "must be above 0");
+        }
+        if (rank != null && (rank < 1 || rank > 3)) {
+            throw new InvalidField("--rank", "must be from 1 to 3");
+        }
     }
 
     private List<Shmoo.Case> cases() {
@@ -203,58 +208,5 @@ final class ShmooCommand implements Callable<Integer> {
                                 .thenComparing(device -> device.job() != null))
                 .collect(Collectors.toMap(DeviceInfo::model, device -> device, (first, other) -> first, TreeMap::new))
                 .values());
-    }
-
-    private static String table(List<Shmoo.Point> points) {
-        Table table = new Table("DEVICE", "PRECISION", ">SIZE", ">JOB", ">GFLOP/S", ">GB/S", ">OF ROOFLINE", "");
-        for (Shmoo.Point point : points) {
-            String share = point.gflops() == null || point.roofGflops() == null
-                    ? null
-                    : Math.round(100 * point.gflops() / point.roofGflops()) + "%";
-            table.row(
-                    point.model(),
-                    point.precision(),
-                    point.label(),
-                    point.job(),
-                    Table.cell(point.gflops(), Numbers::brief),
-                    Table.cell(point.gbs(), Numbers::brief),
-                    share,
-                    requireNonNullElse(point.reason(), ""));
-        }
-        return table.toString();
-    }
-
-    private void writeCsv(List<Shmoo.Point> points, Path file) throws IOException {
-        try (CSVPrinter out =
-                CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get().print(file, UTF_8)) {
-            out.printRecord(
-                    "workload",
-                    "device",
-                    "model",
-                    "precision",
-                    "shape",
-                    "size",
-                    "job",
-                    "compute_seconds",
-                    "gflops",
-                    "gbs",
-                    "roof_gflops",
-                    "reason");
-            for (Shmoo.Point point : points) {
-                out.printRecord(
-                        type,
-                        point.device(),
-                        point.model(),
-                        point.precision(),
-                        point.label(),
-                        point.size(),
-                        point.job(),
-                        point.computeSeconds(),
-                        point.gflops(),
-                        point.gbs(),
-                        point.roofGflops(),
-                        point.reason());
-            }
-        }
     }
 }

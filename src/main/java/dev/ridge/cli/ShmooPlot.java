@@ -57,7 +57,7 @@ final class ShmooPlot {
     static String svg(String workload, List<Shmoo.Point> points) {
         Map<String, List<Shmoo.Point>> series = points.stream()
                 .collect(Collectors.groupingBy(
-                        point -> point.device() + point.precision(), LinkedHashMap::new, Collectors.toList()));
+                        point -> point.device().id() + point.precision(), LinkedHashMap::new, Collectors.toList()));
         ShmooPlot plot = new ShmooPlot(points);
         plot.add(
                 "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='12'>",
@@ -102,8 +102,8 @@ final class ShmooPlot {
     private void series(List<Shmoo.Point> points, int index) {
         String colour = COLOURS.get(index % COLOURS.size());
         Shmoo.Point first = points.get(0);
-        String name = StringEscapeUtils.escapeXml10(
-                first.model() + " (" + DeviceText.shortId(first.device()) + "), " + first.precision());
+        String name = StringEscapeUtils.escapeXml10(first.device().label() + " ("
+                + DeviceText.shortId(first.device().id()) + "), " + first.precision());
         add(
                 "<polyline points='%s' fill='none' stroke='%s' stroke-dasharray='6 4'/>",
                 line(points, Shmoo.Point::roofGflops), colour);

@@ -60,7 +60,10 @@ final class SubmitCommand implements Callable<Integer> {
         }
         Job ended = follow ? follow(server, submitted) : new Follower(server).await(submitted);
         if (ended.state() == JobState.SUCCEEDED) {
-            job.files.toDownload().ifPresent(file -> FetchCommand.fetch(server, ended, file));
+            job.files
+                    .toDownload()
+                    .ifPresent(file -> server.removeFile(
+                            FetchCommand.fetch(server, ended, file).id()));
         }
         if (!follow || client.json) {
             client.print(ended, JobText::details);

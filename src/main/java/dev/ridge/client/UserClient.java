@@ -80,6 +80,10 @@ public final class UserClient {
         http.download(Request.get("/files/" + fileId), to, 0, StoredFile.BYTES_HEADER);
     }
 
+    public StoredFile.FileList files() {
+        return http.send(Request.get("/files"), StoredFile.FileList.class);
+    }
+
     public void removeFile(String fileId) {
         http.send(new Request("DELETE", "/files/" + fileId, Map.of(), null));
     }

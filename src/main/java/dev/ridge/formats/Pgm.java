@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 
 /** The header of a PGM picture, whose samples are binary (P5) or decimal text (P2). */
 record Pgm(Npy layout, long white, boolean text) {
+    private static final int LINE_END_BYTES = 3;
     private static final String GAP = "(?:\\s|#[^\\r\\n]*+)++";
     private static final Pattern HEADER =
             Pattern.compile("P([25])" + GAP + "(\\d{1,9})" + GAP + "(\\d{1,9})" + GAP + "(\\d{1,5})\\s");
@@ -35,7 +36,15 @@ record Pgm(Npy layout, long white, boolean text) {
         if (fileBytes - header.end() < (text ? 2 * shape.elements() - 1 : shape.bytes())) {
             throw new BadInput("is truncated: it is too short for " + shape);
         }
-        return new Pgm(new Npy(shape, ByteOrder.BIG_ENDIAN, false, header.end()), white, text);
+        long spare = text ? 0 : fileBytes - header.end() - shape.bytes();
+        if (spare > LINE_END_BYTES) {
+            throw new BadInput("has " + spare + " bytes beyond its " + shape
+                    + ": its header is wrong, or it holds several pictures");
+        }
+        // The format has one character after the header, but a program on Windows may have written two.
+        boolean crlf =
+                spare > 0 && head[header.end() - 1] == '\r' && header.end() < head.length && head[header.end()] == '\n';
+        return new Pgm(new Npy(shape, ByteOrder.BIG_ENDIAN, false, header.end() + (crlf ? 1L : 0L)), white, text);
     }
 
     void copyText(Path file, ArrayFile to) throws IOException {
@@ -51,12 +60,17 @@ record Pgm(Npy layout, long white, boolean text) {
                 for (row.clear(); row.hasRemaining(); shape.dtype().putScalar(row, numbers.nval)) {
                     if (numbers.nextToken() != StreamTokenizer.TT_NUMBER
                             || numbers.nval < 0
+                            || numbers.nval != Math.rint(numbers.nval)
                             || numbers.nval > (double) white) {
                         throw new BadInput("is truncated or damaged in row " + (y + 1)
-                                + ": a sample must be a number from 0 to " + white);
+                                + ": a sample must be a whole number from 0 to " + white);
                     }
                 }
                 to.write(y * row.capacity(), row.flip());
+            }
+            if (numbers.nextToken() != StreamTokenizer.TT_EOF) {
+                throw new BadInput(
+                        "goes on beyond its " + shape + ": its header is wrong, or it holds several pictures");
             }
         }
     }

@@ -120,7 +120,7 @@ public final class Pictures {
             throw e;
         } catch (IOException | RuntimeException e) {
             // Its decoders answer damage with exceptions of every kind.
-            throw new BadInput("is truncated or damaged: " + Failure.describeRoot(e));
+            throw new BadInput("is truncated or damaged");
         }
     }
 }

@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 public sealed interface BuiltIn extends Workload permits Fft, Nbody, Stencil, Debayer {
     Pattern FILE_ID = Pattern.compile("[0-9a-f]{32}");
 
+    String INPUT_RULE = "must be an absolute path that the nodes share, or the id of an uploaded file";
+
+    static boolean validInput(String input) {
+        return (shared(input) && input.indexOf(0) < 0) || FILE_ID.matcher(input).matches();
+    }
+
     /** Whether an input or output is a path that the nodes share. Any other passes through the server. */
     static boolean shared(String file) {
         return file.startsWith("/");

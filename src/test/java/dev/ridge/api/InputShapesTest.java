@@ -56,6 +56,7 @@ class InputShapesTest {
             FLOAT64     | 9x6       | type: nbody                   | of shape (bodies, 7)
             COMPLEX64   | 4x4       | type: stencil                 | takes float32
             FLOAT32     | 4x4       | type: debayer                 | debayer takes uint8 or uint16
+            UINT8       | 8x8x3     | type: debayer                 | looks like RGB
             UINT8       | 4x6       | type: debayer, width: 4       | has the shape (4, 6)
             """)
     void aFileThatContradictsTheJobIsRefused(Dtype dtype, String shape, String fields, String message) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.ridge.api.Computed;
 import dev.ridge.compute.cpu.CpuEngine;
 import dev.ridge.compute.cuda.GpuEngine;
+import dev.ridge.fleet.Peaks;
 import dev.ridge.formats.ArrayShape;
 import dev.ridge.formats.Dtype;
 import dev.ridge.model.Tuning;
@@ -134,6 +135,20 @@ class GpuKernelsTest extends KernelContract {
                     dtype.scalarBytes() == 4 ? 1e-4 : 1e-12,
                     "");
         }
+    }
+
+    @Test
+    void theCalibrationKernelsGiveEveryFigure() {
+        Peaks peaks = gpu.measurePeaks();
+
+        assertThat(List.of(
+                        peaks.copyGbs(),
+                        peaks.fp32Gflops(),
+                        peaks.fp64Gflops(),
+                        peaks.hostToDeviceGbs(),
+                        peaks.deviceToHostGbs(),
+                        peaks.launchMicros()))
+                .allSatisfy(figure -> assertThat(figure).isPositive().isFinite());
     }
 
     @Test

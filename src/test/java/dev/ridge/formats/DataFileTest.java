@@ -120,6 +120,7 @@ class DataFileTest {
     @ValueSource(
             strings = {
                 "P5 2 2 4095\n\0\1\1\0\u000f\u00ff\0\n",
+                "P5\r\n2 2\r\n4095\r\n\0\1\1\0\u000f\u00ff\0\n",
                 "P2\r\n# by a camera\r\n2 2\r\n4095\r\n1 256 # a row\r\n4095 10"
             })
     void aPgmGivesItsSamplesAndItsWhite(String text) throws IOException {
@@ -128,6 +129,21 @@ class DataFileTest {
         assertThat(new DataFile(file, "a").describe())
                 .isEqualTo(new DataFile.Contents(ArrayShape.of(Dtype.UINT16, 2L, 2L), 4095L));
         assertThat(Npys.read(file)).containsExactly(1, 256, 4095, 10);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "P5 2 2 255 abc",
+                "P5 2 2 255 abcdP5 2 2 255 efgh",
+                "P2 2 2 255 1 2 3 4 5 6",
+                "P2 2 2 255 1.5 2 3 4",
+                "P2 2 2 9 1 2 3 10"
+            })
+    void aPgmThatContradictsItsHeaderIsRefused(String text) throws IOException {
+        Path file = Files.writeString(directory.resolve("a.pgm"), text);
+
+        assertThatThrownBy(() -> Npys.read(file)).isInstanceOf(BadInput.class).hasMessageStartingWith("a.pgm ");
     }
 
     @ParameterizedTest

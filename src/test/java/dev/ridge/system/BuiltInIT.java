@@ -96,8 +96,10 @@ class BuiltInIT {
                 .isLessThan(1e-5);
         assertThat(cluster.get("/files/" + job.at("/workload/input").asText()).status())
                 .isEqualTo(404);
-        assertThat(cluster.get("/files/" + job.at("/result/output").asText()).status())
-                .isEqualTo(200);
+        assertThat(cluster.ridge("fetch", job.get("id").asText()).err()).contains("has been removed from the server");
+        String kept = cluster.job(back).result().output();
+        assertThat(cluster.ridge("files").out()).containsPattern(kept + " .* back.npy");
+        assertThat(cluster.ridge("files", "--remove", kept).out()).doesNotContain(kept);
     }
 
     @Test

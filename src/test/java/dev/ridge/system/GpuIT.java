@@ -99,7 +99,6 @@ class GpuIT {
         String job = "{'workload':{'type':'fft','dims':[256,256],'count':3000000}";
         Job whole = cluster.ended(cluster.submit(job + "}"));
         Job split = cluster.ended(cluster.submit(job + ",'split':true}"));
-        System.out.println(cluster.ridge("job", Long.toString(split.id())).out());
 
         assertThat(split.attempts())
                 .extracting(attempt -> attempt.devices().get(0).id().equals(gpu.id()))

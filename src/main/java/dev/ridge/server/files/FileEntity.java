@@ -4,6 +4,7 @@ import dev.ridge.api.StoredFile;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.time.Instant;
 
 /** A whole file in the store. One that is still being written has no row, and so cannot be seen. */
 @Entity
@@ -15,6 +16,7 @@ class FileEntity {
     String owner;
     String name;
     long bytes;
+    Instant createdAt = Instant.now();
 
     protected FileEntity() {}
 

@@ -84,6 +84,13 @@ public class FileStore {
                 : Optional.empty();
     }
 
+    @Transactional
+    List<StoredFile> all() {
+        return entities.createQuery("from FileEntity order by createdAt", FileEntity.class).getResultList().stream()
+                .map(FileEntity::view)
+                .toList();
+    }
+
     public StoredFile get(String id) {
         return find(id).orElseThrow(
                         () -> new Rebuff(Response.Status.NOT_FOUND, "There is no file " + Words.cut(id, 40) + "."));

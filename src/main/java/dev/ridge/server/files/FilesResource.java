@@ -6,6 +6,7 @@ import dev.ridge.api.StoredFile;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Words;
 import dev.ridge.server.auth.Caller;
+import dev.ridge.server.web.Rebuff;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
@@ -43,7 +44,13 @@ public class FilesResource {
     public RestResponse<StoredFile> upload(
             @RestQuery @Nullable String name,
             @HeaderParam(HttpHeaders.CONTENT_LENGTH) @Nullable Long announced,
+            @HeaderParam(HttpHeaders.CONTENT_TYPE) @Nullable String type,
             InputStream body) {
+        if (type != null && type.startsWith("multipart/")) {
+            throw new Rebuff(
+                    Response.Status.UNSUPPORTED_MEDIA_TYPE,
+                    "Content-Type: send the file itself as the body, not a form; with curl, use -X POST -T FILE.");
+        }
         String id = FileStore.newId();
         try {
             long bytes = files.write(id, 0, body);
@@ -61,6 +68,12 @@ public class FilesResource {
             files.discard(id);
             throw e;
         }
+    }
+
+    @GET
+    @Operation(summary = "List the files that the server keeps")
+    public StoredFile.FileList list() {
+        return new StoredFile.FileList(files.all());
     }
 
     @GET
