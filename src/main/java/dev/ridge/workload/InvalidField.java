@@ -38,13 +38,8 @@ public final class InvalidField extends BadInput {
     static void checkFiles(@Nullable String input, @Nullable String output, boolean picture) {
         checkArgument("input", input);
         checkArgument("output", output);
-        if (input != null
-                && !BuiltIn.shared(input)
-                && !BuiltIn.FILE_ID.matcher(input).matches()) {
-            throw new InvalidField(
-                    "input",
-                    "must be an absolute path that the nodes share, or the id of an uploaded file, not '" + input
-                            + "'");
+        if (input != null && !BuiltIn.validInput(input)) {
+            throw new InvalidField("input", BuiltIn.INPUT_RULE + ", not '" + input + "'");
         }
         if (output != null && !output.matches("(/.*/|/)?[^/]{1,200}")) {
             throw new InvalidField(

@@ -169,7 +169,8 @@ class BuiltInIT {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aSplitJobSurvivesTheLossOfAnAgentOrTheFailureOfAWorker(boolean agent) {
-        String job = "{'workload':{'type':'debayer','width':640,'height':480,'frames':1500,'seed':3}";
+        String job = "{'workload':{'type':'debayer','width':640,'height':480,'seed':3,'frames':"
+                + 750 * Runtime.getRuntime().availableProcessors() + "}";
         long id = cluster.submit(job + ",'split':true}");
         Program.eventually(() -> requireNonNullElse(cluster.job(id).progress(), 0.0) > 0);
 

@@ -1,0 +1,52 @@
+package dev.ridge.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.model.Calibration;
+import dev.ridge.model.Measurement;
+import dev.ridge.workload.JobSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Rows as earlier releases wrote them into {@code jsonb} columns. Add to the files, and never change a line. */
+class StoredRecordsTest {
+    private static final List<Class<?>> TYPES =
+            List.of(JobSpec.class, Hardware.class, Calibration.class, Estimate.class, Outcome.class, Measurement.class);
+
+    static Stream<String> rows() throws IOException {
+        return Files.readAllLines(Path.of("src/test/resources/stored/v1.txt")).stream();
+    }
+
+    @ParameterizedTest
+    @MethodSource("rows")
+    void aStoredRecordOpensWithEveryField(String row) {
+        String[] typeAndJson = row.split(" ", 2);
+        Class<?> type = TYPES.stream()
+                .filter(known -> known.getSimpleName().equals(typeAndJson[0]))
+                .findFirst()
+                .orElseThrow();
+
+        assertKept(
+                Json.read(typeAndJson[1], JsonNode.class),
+                Json.read(Json.write(Json.read(typeAndJson[1], type)), JsonNode.class));
+    }
+
+    private static void assertKept(JsonNode stored, JsonNode read) {
+        if (stored.isObject()) {
+            stored.forEachEntry((name, value) -> assertKept(value, read.path(name)));
+        } else if (stored.isArray()) {
+            IntStream.range(0, stored.size()).forEach(i -> assertKept(stored.get(i), read.path(i)));
+        } else {
+            assertThat(stored.isNumber() ? read.numberValue().doubleValue() : read)
+                    .isEqualTo(stored.isNumber() ? stored.doubleValue() : stored);
+        }
+    }
+}
