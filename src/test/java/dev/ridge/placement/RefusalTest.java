@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ridge.api.JobReader;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
+import dev.ridge.fleet.Hardware;
 import dev.ridge.testing.Devices;
 import dev.ridge.workload.JobSpec;
 import java.util.List;
@@ -60,6 +61,19 @@ class RefusalTest {
                 .asString()
                 .contains("of memory");
         assertThat(refusal("type: fft, dims: [8]", "", OLD)).get().asString().contains("has no FP64");
+    }
+
+    @Test
+    void aCardWithoutCufftRunsEverythingElse() {
+        Device bare = Devices.of(
+                "bare",
+                Hardware.Kind.GPU,
+                "Tesla V100",
+                null,
+                new Hardware.Setup(null, null, null, "cuFFT was not found"));
+
+        assertThat(refusal("type: fft, dims: [8]", "", bare)).get().asString().contains("cuFFT was not found");
+        assertThat(refusal("type: nbody, bodies: 8", "", bare)).isEmpty();
     }
 
     @Test
