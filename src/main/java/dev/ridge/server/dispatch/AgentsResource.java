@@ -83,8 +83,7 @@ public class AgentsResource {
     @Path("/attempts/{attempt}/progress")
     @Operation(summary = "Say how far an attempt has come")
     public void progress(@RestPath String node, @RestPath long attempt, Orders.Progress progress) {
-        dispatcher.change(
-                board -> board.live(node, attempt).ifPresent(live -> board.advance(live, progress.fraction())));
+        dispatcher.note(board -> board.live(node, attempt).ifPresent(live -> board.advance(live, progress.fraction())));
     }
 
     @PUT

@@ -96,6 +96,14 @@ public class Dispatcher {
         });
     }
 
+    /** Tells the board something that no plan depends on. */
+    void note(Consumer<Board> note) {
+        ask(current -> {
+            note.accept(current);
+            return true;
+        });
+    }
+
     private <T> T submit(Event<T> event) {
         events.add(event);
         try {
