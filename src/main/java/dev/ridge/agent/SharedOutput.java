@@ -33,12 +33,12 @@ final class SharedOutput {
     }
 
     static Optional<SharedOutput> of(Orders.Assignment assignment) {
-        return assignment.workload() instanceof BuiltIn workload
-                        && workload.output() != null
-                        && BuiltIn.shared(workload.output())
-                ? Optional.of(new SharedOutput(
-                        Path.of(workload.output()), requireNonNull(assignment.outputId()), workload.items()))
-                : Optional.empty();
+        return assignment
+                .sharedOutput()
+                .map(path -> new SharedOutput(
+                        Path.of(path),
+                        requireNonNull(assignment.outputId()),
+                        ((BuiltIn) assignment.workload()).items()));
     }
 
     /** Returns the file to write. */

@@ -1,5 +1,7 @@
 package dev.ridge.agent;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ridge.api.Ending;
 import dev.ridge.api.FromWorker;
 import dev.ridge.api.NodeReport;
@@ -136,7 +138,7 @@ final class Slot {
     }
 
     private Outcome run(HeldAttempt attempt, BuiltIn workload) throws IOException {
-        boolean cold = worker == null || !worker.alive();
+        boolean cold = cold();
         Outcome outcome = new BuiltInRun(attempt, workload, server).on(started(), cold, device, tunings);
         if (outcome.ending() != Ending.SUCCEEDED) {
             dismiss();
@@ -144,15 +146,19 @@ final class Slot {
         return outcome;
     }
 
+    private boolean cold() {
+        return worker == null || !worker.alive();
+    }
+
     private WorkerProcess started() {
-        if (worker == null || !worker.alive()) {
+        if (cold()) {
             worker = WorkerProcess.serving(device, scratch);
         }
-        return worker;
+        return requireNonNull(worker);
     }
 
     private WorkerProcess warm() {
-        boolean cold = worker == null || !worker.alive();
+        boolean cold = cold();
         WorkerProcess running = started();
         if (cold) {
             running.expect(FromWorker.Warm.class);

@@ -1,6 +1,5 @@
 package dev.ridge.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,7 +15,6 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -87,8 +85,7 @@ final class Supervisor {
     private boolean supervisorLives() {
         try {
             String pid = Files.readString(attempt.file("supervisor")).strip();
-            return new String(Files.readAllBytes(Path.of("/proc", pid, "cmdline")), UTF_8)
-                    .contains("\0" + marker + "\0");
+            return Children.runsWith(pid, "\0" + marker + "\0");
         } catch (IOException e) {
             return false;
         }

@@ -1,10 +1,12 @@
 package dev.ridge.api;
 
 import dev.ridge.formats.Sizes;
+import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Part;
 import dev.ridge.workload.Workload;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +39,13 @@ public record Orders(List<Assignment> start, Set<Long> stop, boolean reportAgain
             Workload workload,
             @Nullable Long timeLimitSeconds,
             @Nullable Part part,
-            @Nullable String outputId) {}
+            @Nullable String outputId) {
+
+        /** The output's path, if the node writes it to a shared file system and not through the server. */
+        public Optional<String> sharedOutput() {
+            return BuiltIn.outputOf(workload).filter(BuiltIn::shared);
+        }
+    }
 
     /**
      * The answer to an outcome.

@@ -45,7 +45,7 @@ final class FetchCommand implements Runnable {
     public void run() {
         UserClient server = client.connect();
         Job job = server.job(id, Duration.ZERO);
-        String name = job.workload() instanceof BuiltIn workload ? workload.output() : null;
+        String name = BuiltIn.outputOf(job.workload()).orElse(null);
         if (name == null || BuiltIn.shared(name)) {
             throw new BadInput("Job " + id
                     + (name == null

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +61,18 @@ public final class Children {
         }
         if (!ended(child, grace)) {
             ended(child.destroyForcibly(), grace);
+        }
+    }
+
+    /**
+     * Whether a process is running and has {@code mark} in its command line, where NULs part the arguments. An id alone
+     * does not tell, as it may have been reused or belong to a zombie.
+     */
+    public static boolean runsWith(String pid, String mark) {
+        try {
+            return new String(Files.readAllBytes(Path.of("/proc", pid, "cmdline")), UTF_8).contains(mark);
+        } catch (IOException e) {
+            return false;
         }
     }
 

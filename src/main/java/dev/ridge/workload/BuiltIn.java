@@ -26,6 +26,11 @@ public sealed interface BuiltIn extends Workload permits Fft, Nbody, Stencil, De
         return file.startsWith("/");
     }
 
+    /** The output file of any workload. A command has none. */
+    static Optional<String> outputOf(Workload workload) {
+        return Optional.ofNullable(workload instanceof BuiltIn builtIn ? builtIn.output() : null);
+    }
+
     long seed();
 
     @Nullable

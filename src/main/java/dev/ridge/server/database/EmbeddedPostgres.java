@@ -1,7 +1,5 @@
 package dev.ridge.server.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ridge.formats.Failure;
 import dev.ridge.host.Children;
 import dev.ridge.host.DataDirectory;
@@ -127,12 +125,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
     }
 
     private boolean servesThisDirectory(ProcessHandle process) {
-        try {
-            return new String(Files.readAllBytes(Path.of("/proc/" + process.pid() + "/cmdline")), UTF_8)
-                    .contains(clusterName());
-        } catch (IOException e) {
-            return false;
-        }
+        return Children.runsWith(Long.toString(process.pid()), clusterName());
     }
 
     private String clusterName() {

@@ -11,7 +11,6 @@ import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.jobs.Lifecycle;
 import dev.ridge.server.jobs.LiveAttempt;
 import dev.ridge.server.web.Watches;
-import dev.ridge.workload.BuiltIn;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;
@@ -77,9 +76,7 @@ public class Attempts {
         if (attempt == null) {
             return new Orders.Settlement(false, lifecycle.jobHasEnded(attemptId));
         }
-        boolean shared = attempt.assignment().workload() instanceof BuiltIn workload
-                && workload.output() != null
-                && BuiltIn.shared(workload.output());
+        boolean shared = attempt.assignment().sharedOutput().isPresent();
         if (shared && !published && outcome.ending() == Ending.SUCCEEDED && lifecycle.last(attempt)) {
             return new Orders.Settlement(true, false);
         }

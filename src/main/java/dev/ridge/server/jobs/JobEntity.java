@@ -73,7 +73,7 @@ class JobEntity {
         this.owner = owner;
         this.idempotencyKey = idempotencyKey;
         this.submittedAt = submittedAt;
-        outputId = spec.workload() instanceof BuiltIn workload && workload.output() != null ? FileStore.newId() : null;
+        outputId = BuiltIn.outputOf(spec.workload()).isPresent() ? FileStore.newId() : null;
     }
 
     void enter(JobState newState, @Nullable String why) {
@@ -86,7 +86,7 @@ class JobEntity {
     }
 
     Optional<String> output() {
-        return Optional.ofNullable(spec.workload() instanceof BuiltIn workload ? workload.output() : null);
+        return BuiltIn.outputOf(spec.workload());
     }
 
     /** A {@code brief} view leaves out a command's environment, which is long and may hold secrets. */

@@ -136,8 +136,11 @@ public class Lifecycle {
     /** A part of a split job is redone on another device. */
     private static JobState afterFailure(AttemptEntity attempt, String deviceId, Predicate<Demand> placeable) {
         TaskEntity task = attempt.task;
-        if (task.part() == null || attempt.stopping) {
-            return attempt.stopping ? JobState.CANCELLED : JobState.FAILED;
+        if (attempt.stopping) {
+            return JobState.CANCELLED;
+        }
+        if (task.part() == null) {
+            return JobState.FAILED;
         }
         task.failedOn(deviceId);
         Demand again = task.task().demand();
