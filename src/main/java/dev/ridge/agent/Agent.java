@@ -1,5 +1,6 @@
 package dev.ridge.agent;
 
+import dev.ridge.agent.nvml.Nvml;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.client.AgentClient;
@@ -16,6 +17,8 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a node in touch with the server. It dials out, and work goes on while the server is away. */
@@ -27,6 +30,7 @@ public final class Agent {
     private final String serverUrl;
     private volatile boolean reportOwed = true;
     private volatile boolean leaving;
+    private volatile @Nullable NodeReport reported;
     private boolean joined;
 
     private Agent(Node node, AgentClient server, String serverUrl) {
@@ -44,9 +48,11 @@ public final class Agent {
         System.setProperty("jna.tmpdir", PrivateFiles.directory(scratch).toString());
         AgentClient server = new AgentClient(http, nodeId);
         Node node = new Node(nodeId, name, PrivateFiles.directory(data.resolve("attempts")), server);
-        for (Hardware device :
-                devicesFile == null ? Discovery.devices(nodeId, scratch) : DeclaredDevices.read(devicesFile, nodeId)) {
-            node.add(device, scratch);
+        Optional<Nvml> nvml = devicesFile == null ? Nvml.open() : Optional.empty();
+        for (Hardware device : devicesFile == null
+                ? Discovery.devices(nodeId, scratch, nvml.map(Nvml::gpus).orElse(List.of()))
+                : DeclaredDevices.read(devicesFile, nodeId)) {
+            node.add(device, scratch, new Conditions(device, nvml.orElse(null)));
             if (device.declaredAs() == null) {
                 device.fftObstacle().ifPresent(obstacle -> Log.warn(device.model() + " runs no FFTs: " + obstacle));
             }
@@ -61,7 +67,7 @@ public final class Agent {
         while (!leaving) {
             try {
                 boolean news = !joined || !trouble.isEmpty();
-                if (reportOwed || news) {
+                if (reportOwed || news || !node.report().equals(reported)) {
                     report();
                 }
                 if (news) {
@@ -71,6 +77,7 @@ public final class Agent {
                 }
                 Orders orders = server.orders(node.holding());
                 node.obey(orders);
+                orders.errands().forEach(errand -> node.run(errand, this::reportIfPossible));
                 if (orders.reportAgain()) {
                     reportOwed = true;
                 }
@@ -103,7 +110,9 @@ public final class Agent {
             return;
         }
         reportOwed = true;
-        NodeReport.Receipt receipt = server.report(node.report());
+        NodeReport report = node.report();
+        NodeReport.Receipt receipt = server.report(report);
+        reported = report;
         reportOwed = false;
         if (!joined) {
             joined = true;

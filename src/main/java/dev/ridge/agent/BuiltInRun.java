@@ -78,7 +78,8 @@ final class BuiltInRun {
                 null,
                 null,
                 workload.fileBytes() == 0 || cold ? computed : computed.withDataUpTo(seconds),
-                cold);
+                cold,
+                null);
     }
 
     private @Nullable Computed await(WorkerProcess worker) {

@@ -1,7 +1,6 @@
 package dev.ridge.agent;
 
 import com.sun.management.OperatingSystemMXBean;
-import dev.ridge.agent.nvml.Nvml;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.Failure;
 import dev.ridge.formats.Sizes;
@@ -17,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class Discovery {
     private Discovery() {}
 
-    static List<Hardware> devices(String nodeId, Path scratch) {
-        return Stream.concat(gpus(scratch).stream(), Stream.of(cpu(nodeId))).toList();
+    static List<Hardware> devices(String nodeId, Path scratch, List<Hardware> managed) {
+        return Stream.concat(gpus(scratch, managed).stream(), Stream.of(cpu(nodeId)))
+                .toList();
     }
 
-    private static List<Hardware> gpus(Path scratch) {
-        List<Hardware> managed = Nvml.gpus();
+    private static List<Hardware> gpus(Path scratch, List<Hardware> managed) {
         try {
             return merge(WorkerProcess.listGpus(scratch), managed);
         } catch (Failure e) {

@@ -131,6 +131,20 @@ final class HeldAttempt {
                 + Durations.format((double) requireNonNullElse(assignment().timeLimitSeconds(), 0L));
     }
 
+    /** Work that ends an attempt. */
+    interface Run {
+        Outcome outcome() throws IOException;
+    }
+
+    /** Does the work, and ends as failed if that throws. */
+    void endWith(Run run) {
+        try {
+            end(run.outcome());
+        } catch (IOException | RuntimeException e) {
+            end(bare(Ending.FAILED, Failure.describe(e)));
+        }
+    }
+
     void end(Outcome result) {
         try {
             PrivateFiles.write(file(OUTCOME), Json.write(result));

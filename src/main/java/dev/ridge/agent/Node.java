@@ -1,10 +1,12 @@
 package dev.ridge.agent;
 
 import dev.ridge.api.Ending;
+import dev.ridge.api.Errand;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.client.AgentClient;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.formats.Failure;
 import dev.ridge.host.Log;
 import dev.ridge.host.Threads;
 import dev.ridge.model.Tuning;
@@ -15,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -28,6 +31,8 @@ final class Node {
     private final Map<String, Slot> slots = new LinkedHashMap<>();
     private final Map<Long, HeldAttempt> attempts = new ConcurrentHashMap<>();
 
+    private final Set<Long> errands = ConcurrentHashMap.newKeySet();
+
     Node(String id, String name, Path attemptsDirectory, AgentClient server) {
         this.id = id;
         this.name = name;
@@ -35,8 +40,8 @@ final class Node {
         this.server = server;
     }
 
-    void add(Hardware device, Path scratch) {
-        slots.put(device.id(), new Slot(device, id, scratch, server));
+    void add(Hardware device, Path scratch, Conditions conditions) {
+        slots.put(device.id(), new Slot(device, id, scratch, server, conditions));
     }
 
     /** Takes up what an earlier agent left. Commands run on without it, but a built-in job ends with its agent. */
@@ -46,23 +51,16 @@ final class Node {
             if (attempt.outcome() == null && attempt.assignment().workload() instanceof Command) {
                 Log.info("Found job " + attempt.assignment().job() + " again");
                 // The command may well run on, although its device has been taken off the list.
-                (slot != null ? slot : new Slot(unlisted(attempt), id, attemptsDirectory, server)).adopt(attempt);
+                if (slot != null) {
+                    slot.adopt(attempt);
+                } else {
+                    Threads.start("adopted", () -> attempt.endWith(new Supervisor(attempt, id)::adopt));
+                }
             } else if (attempt.outcome() == null) {
                 attempt.end(attempt.bare(Ending.LOST, "its agent was restarted"));
             }
             hold(attempt);
         }
-    }
-
-    private static Hardware unlisted(HeldAttempt attempt) {
-        return new Hardware(
-                attempt.assignment().deviceId(),
-                Hardware.Kind.GPU,
-                "unlisted",
-                null,
-                Hardware.Chip.UNKNOWN,
-                new Hardware.Memory(null, null, null, null),
-                Hardware.Setup.withoutKernels(null, "it is no longer listed"));
     }
 
     NodeReport report() {
@@ -88,7 +86,8 @@ final class Node {
                 now.entrySet().stream()
                         .filter(held -> held.getValue().stopping())
                         .map(Map.Entry::getKey)
-                        .collect(Collectors.toSet()));
+                        .collect(Collectors.toSet()),
+                Set.copyOf(errands));
     }
 
     void obey(Orders orders) {
@@ -106,6 +105,21 @@ final class Node {
             }
             hold(attempt);
         }
+    }
+
+    /** If the server misses the result, it orders the errand again or gives it up. */
+    void run(Errand errand, Runnable afterCalibration) {
+        Slot slot = slots.get(errand.deviceId());
+        errands.add(errand.id());
+        Threads.start("errand", () -> {
+            Errand.Result result = slot == null ? new Errand.Result(null, null) : slot.run(errand, afterCalibration);
+            try {
+                server.done(errand.id(), result);
+            } catch (Failure e) {
+                Log.warn("Cannot report a measurement: " + e.getMessage());
+            }
+            errands.remove(errand.id());
+        });
     }
 
     private void hold(HeldAttempt attempt) {

@@ -3,6 +3,7 @@ package dev.ridge.agent;
 import static java.util.Objects.requireNonNull;
 
 import dev.ridge.api.Ending;
+import dev.ridge.api.Errand;
 import dev.ridge.api.FromWorker;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Outcome;
@@ -40,23 +41,20 @@ final class Slot {
     private final String nodeId;
     private final Path scratch;
     private final AgentClient server;
+    private final Conditions conditions;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Threads.named("slot"));
     private volatile NodeReport.DeviceReport report;
     private volatile List<Tuning> tunings = List.of();
     private @Nullable WorkerProcess worker;
     private Future<?> warming = CompletableFuture.completedFuture(null);
 
-    /** Work on the device that ends an attempt. */
-    private interface Run {
-        Outcome outcome() throws IOException;
-    }
-
-    Slot(Hardware device, String nodeId, Path scratch, AgentClient server) {
+    Slot(Hardware device, String nodeId, Path scratch, AgentClient server, Conditions conditions) {
+        this.conditions = conditions;
         this.server = server;
         this.device = device;
         this.nodeId = nodeId;
         this.scratch = scratch;
-        report = new NodeReport.DeviceReport(device, !device.runsKernels(), null, null);
+        report = new NodeReport.DeviceReport(device, !device.runsKernels(), null, null, null);
     }
 
     void useTunings(List<Tuning> stored) {
@@ -64,7 +62,9 @@ final class Slot {
     }
 
     NodeReport.DeviceReport report() {
-        return report;
+        NodeReport.DeviceReport last = report;
+        return new NodeReport.DeviceReport(
+                device, last.ready(), last.calibration(), last.problem(), conditions.setUp());
     }
 
     /** Starts the worker, and if {@code calibrate} has it measure the device in its turn. The device is then ready, come what may. */
@@ -74,11 +74,11 @@ final class Slot {
                     try {
                         WorkerProcess warm = warm();
                         report = new NodeReport.DeviceReport(
-                                device, true, calibrate ? calibrate(warm, turn) : null, null);
+                                device, true, calibrate ? calibrate(warm, turn) : null, null, null);
                     } catch (Failure e) {
                         dismiss();
                         Log.warn(device.model() + " could not be prepared. " + e.getMessage());
-                        report = new NodeReport.DeviceReport(device, true, null, e.getMessage());
+                        report = new NodeReport.DeviceReport(device, true, null, e.getMessage(), null);
                     }
                     whenReady.run();
                 },
@@ -88,15 +88,46 @@ final class Slot {
     private Calibration calibrate(WorkerProcess warm, CompletableFuture<Void> turn) {
         turn.join();
         Log.info("Calibrating " + device.model());
+        Conditions.Watch watch = conditions.watch();
         warm.ask(new ToWorker.Calibrate(
                 device.fftObstacle().isEmpty(), device.setup().driver()));
-        Calibration calibration = warm.expect(FromWorker.Calibrated.class).calibration();
+        Calibration calibration;
+        try {
+            calibration = warm.expect(FromWorker.Calibrated.class).calibration().under(watch.end());
+        } finally {
+            watch.end();
+        }
         tunings = calibration.tunings();
         Peaks peaks = calibration.peaks();
         Log.info("Calibrated " + device.model() + " in " + Durations.format(calibration.seconds()) + ": "
                 + Numbers.brief(peaks.copyGbs()) + " GB/s, " + Numbers.brief(peaks.fp32Gflops()) + " GFLOP/s in FP32, "
                 + Numbers.brief(peaks.fp64Gflops()) + " in FP64");
         return calibration;
+    }
+
+    /** Returns when the errand is done, or has failed. */
+    Errand.Result run(Errand errand, Runnable afterCalibration) {
+        BuiltIn slice = errand.slice();
+        if (slice == null) {
+            prepare(true, CompletableFuture.completedFuture(null), afterCalibration)
+                    .join();
+            return new Errand.Result(null, null);
+        }
+        return CompletableFuture.supplyAsync(() -> probe(slice, errand.seconds()), thread)
+                .join();
+    }
+
+    private Errand.Result probe(BuiltIn slice, double seconds) {
+        Conditions.Watch watch = conditions.watch();
+        try {
+            WorkerProcess warm = warm();
+            warm.ask(new ToWorker.Probe(slice, seconds, tunings));
+            return new Errand.Result(warm.expect(FromWorker.Probed.class).sample(), watch.end());
+        } catch (Failure e) {
+            // The job itself will meet the same fault, and report it.
+            dismiss();
+            return new Errand.Result(null, watch.end());
+        }
     }
 
     void start(HeldAttempt attempt) {
@@ -111,19 +142,16 @@ final class Slot {
 
     /** A device that is still running an earlier agent's command is ready as it is. */
     void adopt(HeldAttempt attempt) {
-        report = new NodeReport.DeviceReport(device, true, null, null);
+        report = new NodeReport.DeviceReport(device, true, null, null, null);
         occupy(attempt, () -> new Supervisor(attempt, nodeId).adopt());
     }
 
-    private void occupy(HeldAttempt attempt, Run run) {
+    private void occupy(HeldAttempt attempt, HeldAttempt.Run run) {
         thread.execute(() -> {
             warming.cancel(false);
-            try {
-                attempt.end(run.outcome());
-            } catch (IOException | RuntimeException e) {
-                dismiss();
-                attempt.end(attempt.bare(Ending.FAILED, Failure.describe(e)));
-            }
+            Conditions.Watch watch = conditions.watch();
+            attempt.endWith(() -> run.outcome().under(watch.end()));
+            watch.end();
             if (device.runsKernels()) {
                 warming = thread.schedule(this::warmAgain, IDLE_BEFORE_WARMING.toMillis(), TimeUnit.MILLISECONDS);
             }
@@ -139,11 +167,16 @@ final class Slot {
 
     private Outcome run(HeldAttempt attempt, BuiltIn workload) throws IOException {
         boolean cold = cold();
-        Outcome outcome = new BuiltInRun(attempt, workload, server).on(started(), cold, device, tunings);
-        if (outcome.ending() != Ending.SUCCEEDED) {
-            dismiss();
+        boolean succeeded = false;
+        try {
+            Outcome outcome = new BuiltInRun(attempt, workload, server).on(started(), cold, device, tunings);
+            succeeded = outcome.ending() == Ending.SUCCEEDED;
+            return outcome;
+        } finally {
+            if (!succeeded) {
+                dismiss();
+            }
         }
-        return outcome;
     }
 
     private boolean cold() {

@@ -98,21 +98,18 @@ final class Supervisor {
         Instant endedAt = Instant.ofEpochMilli(Math.round(end * 1000));
         Optional<String> problem = PrivateFiles.read(attempt.file("problem"));
         if (problem.isPresent()) {
-            return new Outcome(Ending.FAILED, endedAt, seconds, problem.get(), null, null, false);
+            return new Outcome(Ending.FAILED, endedAt, seconds, problem.get(), null);
         }
         return switch (exit.size() > 3 ? exit.get(3) : "") {
-            case "cancel" -> new Outcome(Ending.CANCELLED, endedAt, seconds, null, status, null, false);
-            case "time-limit" ->
-                new Outcome(Ending.TIMED_OUT, endedAt, seconds, attempt.overLimit(), status, null, false);
+            case "cancel" -> new Outcome(Ending.CANCELLED, endedAt, seconds, null, status);
+            case "time-limit" -> new Outcome(Ending.TIMED_OUT, endedAt, seconds, attempt.overLimit(), status);
             default ->
                 new Outcome(
                         status == 0 ? Ending.SUCCEEDED : Ending.FAILED,
                         endedAt,
                         seconds,
                         status == 0 ? null : describe(status),
-                        status,
-                        null,
-                        false);
+                        status);
         };
     }
 

@@ -2,6 +2,7 @@ package dev.ridge.api;
 
 import dev.ridge.fleet.Device;
 import dev.ridge.formats.Durations;
+import dev.ridge.model.Limit;
 import dev.ridge.model.Prediction;
 import dev.ridge.placement.Choice;
 import dev.ridge.placement.Explanation;
@@ -32,6 +33,7 @@ public record Estimate(
      *
      * @param items its share of a split job; the times are then those of that share
      * @param waitGuessed whether the wait is for a job whose run time is only a guess
+     * @param lowSeconds with {@code highSeconds}, the 90% interval of the run time
      * @param failures how often the application has failed on this model, where it has never succeeded
      */
     public record Verdict(
@@ -46,6 +48,9 @@ public record Estimate(
             @Nullable Double waitSeconds,
             @Nullable Double runSeconds,
             @Nullable Double finishSeconds,
+            @Nullable Double lowSeconds,
+            @Nullable Double highSeconds,
+            @Nullable Limit limitedBy,
             Prediction.@Nullable Basis basis,
             @Nullable Integer runs,
             @Nullable String code,
@@ -121,6 +126,9 @@ public record Estimate(
                 offer.waitSeconds(),
                 seconds,
                 offer.waitSeconds() + seconds,
+                run.lowSeconds() * seconds / run.seconds(),
+                run.highSeconds() * seconds / run.seconds(),
+                run.limit(),
                 run.basis(),
                 run.runs(),
                 null,
@@ -139,6 +147,9 @@ public record Estimate(
                 null,
                 false,
                 0,
+                null,
+                null,
+                null,
                 null,
                 null,
                 null,

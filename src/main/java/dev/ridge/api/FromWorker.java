@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.model.Calibration;
+import dev.ridge.model.Sample;
 import java.util.List;
 
 /** What a worker says: one line of JSON on its standard output. */
@@ -13,6 +14,7 @@ import java.util.List;
     @JsonSubTypes.Type(FromWorker.Warm.class),
     @JsonSubTypes.Type(FromWorker.Advanced.class),
     @JsonSubTypes.Type(FromWorker.Calibrated.class),
+    @JsonSubTypes.Type(FromWorker.Probed.class),
     @JsonSubTypes.Type(FromWorker.Done.class),
     @JsonSubTypes.Type(FromWorker.Failed.class)
 })
@@ -28,6 +30,9 @@ public sealed interface FromWorker {
 
     /** The answer to {@link ToWorker.Calibrate}. */
     record Calibrated(Calibration calibration) implements FromWorker {}
+
+    /** The answer to {@link ToWorker.Probe}. */
+    record Probed(Sample sample) implements FromWorker {}
 
     /** The answer to {@link ToWorker.Run}. */
     record Done(Computed result) implements FromWorker {}

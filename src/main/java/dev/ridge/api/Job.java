@@ -1,6 +1,7 @@
 package dev.ridge.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.ridge.model.Limit;
 import dev.ridge.model.Prediction;
 import dev.ridge.model.Timing;
 import dev.ridge.workload.Requirements;
@@ -51,14 +52,17 @@ public record Job(
      *
      * @param items for a part of a split job, how many it has
      * @param ending null while it runs
-     * @param predictedSeconds the wall time that was expected before the start
+     * @param predictedSeconds the wall time that was expected before the start, with a 90% interval from {@code lowSeconds} to {@code highSeconds}
      */
     public record Attempt(
             long id,
             @Nullable Long items,
             List<DeviceName> devices,
             double predictedSeconds,
+            @Nullable Double lowSeconds,
+            @Nullable Double highSeconds,
             Prediction.Basis basis,
+            @Nullable Limit limitedBy,
             Instant startedAt,
             @Nullable Instant endedAt,
             @Nullable Ending ending,

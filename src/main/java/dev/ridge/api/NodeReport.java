@@ -1,6 +1,7 @@
 package dev.ridge.api;
 
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Stamp;
 import dev.ridge.model.Calibration;
 import dev.ridge.model.Tuning;
 import java.util.List;
@@ -15,12 +16,14 @@ public record NodeReport(String name, List<DeviceReport> devices) {
      *
      * @param calibration present if the device has been measured since the agent started
      * @param problem why measuring it failed
+     * @param stamp its set-up at present
      */
     public record DeviceReport(
             Hardware hardware,
             boolean ready,
             @Nullable Calibration calibration,
-            @Nullable String problem) {}
+            @Nullable String problem,
+            @Nullable Stamp stamp) {}
 
     /** The server's answer: the block shapes of each device for which it holds a calibration that is still good. */
     public record Receipt(Map<String, List<Tuning>> calibrated) {}

@@ -1,5 +1,7 @@
 package dev.ridge.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.formats.Sizes;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Part;
@@ -16,15 +18,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reportAgain whether the server needs a {@link NodeReport} before it gives the node work
  */
-public record Orders(List<Assignment> start, Set<Long> stop, boolean reportAgain) {
+public record Orders(List<Assignment> start, Set<Long> stop, boolean reportAgain, List<Errand> errands) {
     /** How long the server keeps a question open while it has nothing to say. */
     public static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** An attempt's output beyond this is dropped, and a line in the log says so. */
     public static final long MAX_LOG_BYTES = 256 * Sizes.MIB;
 
-    /** The attempts that a node has taken on and not yet settled, and those of them that it was told to stop. */
-    public record Holding(Set<Long> attempts, Set<Long> stopping) {}
+    public Orders {
+        errands = requireNonNullElse(errands, List.of());
+    }
+
+    /**
+     * The attempts that a node has taken on and not yet settled, and those of them that it was told to stop.
+     *
+     * @param errands null from an agent that is too old to run any
+     */
+    public record Holding(
+            Set<Long> attempts,
+            Set<Long> stopping,
+            @Nullable Set<Long> errands) {}
 
     /**
      * An attempt for a node to run.
@@ -62,6 +75,6 @@ public record Orders(List<Assignment> start, Set<Long> stop, boolean reportAgain
     public record LogPosition(long bytes) {}
 
     public boolean any() {
-        return reportAgain || !start.isEmpty() || !stop.isEmpty();
+        return reportAgain || !start.isEmpty() || !stop.isEmpty() || !errands.isEmpty();
     }
 }

@@ -1,5 +1,6 @@
 package dev.ridge.api;
 
+import dev.ridge.fleet.Stamp;
 import dev.ridge.formats.Durations;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +18,20 @@ public record Outcome(
         @Nullable String reason,
         @Nullable Integer exitCode,
         @Nullable Computed computed,
-        boolean coldStart) {
+        boolean coldStart,
+        @Nullable Stamp stamp) {
+
+    public Outcome(
+            Ending ending, Instant endedAt, double seconds, @Nullable String reason, @Nullable Integer exitCode) {
+        this(ending, endedAt, seconds, reason, exitCode, null, false, null);
+    }
+
+    public Outcome under(Stamp conditions) {
+        return new Outcome(ending, endedAt, seconds, reason, exitCode, computed, coldStart, conditions);
+    }
 
     /** An end with nothing to show for it. */
     public static Outcome bare(Ending ending, Instant startedAt, Instant endedAt, @Nullable String reason) {
-        return new Outcome(
-                ending, endedAt, Math.max(0, Durations.seconds(startedAt, endedAt)), reason, null, null, false);
+        return new Outcome(ending, endedAt, Math.max(0, Durations.seconds(startedAt, endedAt)), reason, null);
     }
 }

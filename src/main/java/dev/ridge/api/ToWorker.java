@@ -10,10 +10,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What an agent asks of a worker: one line of JSON on its standard input. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "ask")
-@JsonSubTypes({@JsonSubTypes.Type(ToWorker.Calibrate.class), @JsonSubTypes.Type(ToWorker.Run.class)})
+@JsonSubTypes({
+    @JsonSubTypes.Type(ToWorker.Calibrate.class),
+    @JsonSubTypes.Type(ToWorker.Probe.class),
+    @JsonSubTypes.Type(ToWorker.Run.class)
+})
 public sealed interface ToWorker {
     /** Measure the device, with FFTs if it can run them. */
     record Calibrate(boolean ffts, @Nullable String driver) implements ToWorker {}
+
+    /** Time a slice of a job, repeating it for at most {@code seconds}. */
+    record Probe(BuiltIn slice, double seconds, List<Tuning> tunings) implements ToWorker {}
 
     /** Run a job or a part of one. The files and the {@code scratch} directory are paths on this node. */
     record Run(

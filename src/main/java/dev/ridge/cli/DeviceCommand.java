@@ -1,11 +1,13 @@
 package dev.ridge.cli;
 
 import dev.ridge.api.DeviceInfo;
+import dev.ridge.client.UserClient;
 import dev.ridge.formats.BadInput;
 import java.util.List;
 import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code ridge device}. */
@@ -14,12 +16,17 @@ final class DeviceCommand implements Runnable {
     @Parameters(paramLabel = "ID", description = "The device's id, or any part of it that no other has.")
     String id = "";
 
+    @Option(names = "--calibrate", description = "Measure it again, as soon as its job has ended.")
+    boolean calibrate;
+
     @Mixin
     ClientOptions client;
 
     @Override
     public void run() {
-        client.print(find(client.connect().devices().items(), id), DeviceText::details);
+        UserClient server = client.connect();
+        DeviceInfo device = find(server.devices().items(), id);
+        client.print(calibrate ? server.calibrate(device.id()) : device, DeviceText::details);
     }
 
     static DeviceInfo find(List<DeviceInfo> fleet, String id) {

@@ -7,6 +7,7 @@ import dev.ridge.api.Estimate;
 import dev.ridge.formats.Durations;
 import dev.ridge.formats.Words;
 import dev.ridge.model.Prediction;
+import org.jspecify.annotations.Nullable;
 
 /** A job weighed against every device, for people. */
 final class EstimateText {
@@ -15,7 +16,7 @@ final class EstimateText {
     private EstimateText() {}
 
     static String of(Estimate estimate) {
-        Table table = new Table("", "DEVICE", "ID", ">WAIT", ">RUN", ">FINISH", "WHY");
+        Table table = new Table("", "DEVICE", "ID", ">WAIT", ">RUN", "90% INTERVAL", ">FINISH", "LIMIT", "WHY");
         for (Estimate.Verdict verdict : estimate.items()) {
             table.row(
                     verdict.chosen() ? "*" : "",
@@ -25,13 +26,21 @@ final class EstimateText {
                     verdict.basis() == Prediction.Basis.GUESS
                             ? UNKNOWN
                             : Table.cell(verdict.runSeconds(), Durations::format),
+                    verdict.basis() == Prediction.Basis.GUESS
+                            ? null
+                            : interval(verdict.lowSeconds(), verdict.highSeconds()),
                     verdict.basis() == Prediction.Basis.GUESS || verdict.waitGuessed()
                             ? UNKNOWN
                             : Table.cell(verdict.finishSeconds(), Durations::format),
+                    Table.cell(verdict.limitedBy(), Words::of),
                     why(verdict));
         }
         String summary = (estimate.decidedAt() == null ? "" : "At the job's start: ") + estimate.summary();
         return estimate.items().isEmpty() ? summary : table + "\n\n" + summary;
+    }
+
+    static @Nullable String interval(@Nullable Double low, @Nullable Double high) {
+        return low == null || high == null ? null : Durations.format(low) + " to " + Durations.format(high);
     }
 
     private static String why(Estimate.Verdict verdict) {
@@ -48,6 +57,8 @@ final class EstimateText {
             case GUESS -> "never run before: ranked by the cards' figures";
             case CATALOG -> "from rated figures";
             case OTHER_MODELS -> "from runs on other models";
+            case IMPORTED -> "from imported timings";
+            case PROBE -> "from a probe";
             case CALIBRATION -> "from the calibration";
             case RUNS -> runs == 0 ? "from other finished jobs" : "from " + Words.count(runs, "finished job");
         };

@@ -19,6 +19,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -74,7 +75,10 @@ final class JobText {
                 null,
                 devices,
                 predicted,
+                null,
+                null,
                 first.basis(),
+                null,
                 first.startedAt(),
                 end,
                 null,
@@ -199,10 +203,23 @@ final class JobText {
                 : "took " + Durations.format(attempt.seconds());
         return (attempt.items() == null ? "" : Words.count(attempt.items(), "item") + " on ") + devices(attempt)
                 + " from " + TIME.format(attempt.startedAt()) + ", " + time
-                + (predicted(attempt) == null ? "" : ", predicted " + predicted(attempt))
+                + (predicted(attempt) == null ? "" : ", predicted " + predicted(attempt) + grounds(attempt))
                 + (attempt.ending() == Ending.LOST || (attempt.items() != null && attempt.reason() != null)
                         ? "; " + Words.of(requireNonNull(attempt.ending())) + ": " + attempt.reason()
                         : "");
+    }
+
+    private static String grounds(Job.Attempt attempt) {
+        return Stream.of(
+                        EstimateText.interval(attempt.lowSeconds(), attempt.highSeconds()),
+                        Words.of(attempt.basis()),
+                        Table.cell(attempt.limitedBy(), limit -> "limited by " + Words.of(limit)))
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(", ", " (", ")"));
+    }
+
+    static String time(Instant instant) {
+        return TIME.format(instant);
     }
 
     /** A mere guess is not shown as a prediction. */

@@ -10,6 +10,7 @@ import dev.ridge.api.JobState;
 import dev.ridge.api.Json;
 import dev.ridge.client.Http;
 import dev.ridge.client.UserClient;
+import dev.ridge.model.Limit;
 import dev.ridge.model.Prediction;
 import dev.ridge.workload.JobSpec;
 import java.io.IOException;
@@ -41,7 +42,10 @@ final class RehearseCommand implements Callable<Integer> {
                 null,
                 List.of(new DeviceName("", "", "")),
                 1,
+                0.5,
+                2.0,
                 Prediction.Basis.RUNS,
+                Limit.BANDWIDTH,
                 Instant.EPOCH,
                 null,
                 null,

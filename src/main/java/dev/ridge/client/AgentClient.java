@@ -2,6 +2,7 @@ package dev.ridge.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ridge.api.Errand;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
@@ -62,5 +63,9 @@ public final class AgentClient {
         return http.send(
                 Request.json("PUT", node + "/attempts/" + attempt + "/outcome?published=" + published, outcome),
                 Orders.Settlement.class);
+    }
+
+    public void done(long errand, Errand.Result result) {
+        http.send(Request.json("PUT", node + "/errands/" + errand, result));
     }
 }

@@ -2,10 +2,14 @@ package dev.ridge.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ridge.api.Accuracy;
+import dev.ridge.api.Alert;
+import dev.ridge.api.CardList;
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
+import dev.ridge.api.Receipt;
 import dev.ridge.api.StoredFile;
 import dev.ridge.client.Http.Request;
 import dev.ridge.formats.Failure;
@@ -14,6 +18,7 @@ import dev.ridge.workload.JobSpec;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URLEncoder;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -98,5 +103,48 @@ public final class UserClient {
 
     public DeviceInfo.DeviceList devices() {
         return http.send(Request.get("/devices"), DeviceInfo.DeviceList.class);
+    }
+
+    public DeviceInfo calibrate(String deviceId) {
+        return http.send(Request.json("POST", "/devices/" + deviceId + "/calibrate", Map.of()), DeviceInfo.class);
+    }
+
+    public Alert.AlertList alerts(boolean all) {
+        return http.send(Request.get("/alerts?all=" + all), Alert.AlertList.class);
+    }
+
+    public void clearAlert(long id) {
+        http.send(Request.json("POST", "/alerts/" + id + "/clear", Map.of()));
+    }
+
+    public CardList cards(@Nullable String name) {
+        return http.send(
+                Request.get("/cards" + (name == null ? "" : "?name=" + URLEncoder.encode(name, UTF_8))),
+                CardList.class);
+    }
+
+    public Receipt addCards(String file, String csv) {
+        return http.send(text("/cards?name=" + URLEncoder.encode(file, UTF_8), csv), Receipt.class);
+    }
+
+    public void removeCard(String name) {
+        http.send(new Request("DELETE", "/cards?name=" + URLEncoder.encode(name, UTF_8), Map.of(), null));
+    }
+
+    public Receipt importTimings(String file, String csv, boolean undo) {
+        return http.send(
+                text("/models/timings?undo=" + undo + "&name=" + URLEncoder.encode(file, UTF_8), csv), Receipt.class);
+    }
+
+    public String exportTimings() {
+        return http.stream(Request.get("/models/timings"), (answer, body) -> new String(body.readAllBytes(), UTF_8));
+    }
+
+    public Accuracy.AccuracyList accuracy() {
+        return http.send(Request.get("/models/accuracy"), Accuracy.AccuracyList.class);
+    }
+
+    private static Request text(String path, String text) {
+        return Request.bytes("POST", path, Http.Body.of(ByteBuffer.wrap(text.getBytes(UTF_8))));
     }
 }

@@ -14,6 +14,7 @@ import dev.ridge.workload.Stencil;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Measures a device: its peaks, its best block shapes, then a sweep of workloads that are run just as jobs are. */
@@ -59,7 +60,22 @@ public final class Calibrator {
                                 engine.run(Engine.Run.of(workload, tunings)).timing()),
                         shape))
                 .toList();
-        return new Calibration(peaks, sweep, tunings, request.driver(), watch.seconds());
+        return new Calibration(peaks, sweep, tunings, request.driver(), watch.seconds(), null);
+    }
+
+    /** The first run pays for plans and compilation. The fastest of all that fit into the budget counts. */
+    public static Sample probe(Engine engine, ToWorker.Probe request) {
+        Supplier<Sample> run = () -> new Sample(
+                request.slice(),
+                engine.run(Engine.Run.of(request.slice(), request.tunings())).timing());
+        Sample best = run.get();
+        double spent = best.timing().seconds() - best.timing().setupSeconds();
+        for (int runs = 1; runs < MAX_RUNS && spent + spent / runs < request.seconds(); runs++) {
+            Sample next = run.get();
+            spent += next.timing().seconds();
+            best = next.secondsEach() < best.secondsEach() ? next : best;
+        }
+        return best;
     }
 
     /** Ridge's own kernels, at sizes that fill this device, and at sizes that leave it mostly idle. */

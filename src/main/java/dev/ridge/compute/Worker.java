@@ -46,6 +46,9 @@ public final class Worker {
     }
 
     private FromWorker answer(Engine engine, ToWorker request) {
+        if (request instanceof ToWorker.Probe probe) {
+            return new FromWorker.Probed(Calibrator.probe(engine, probe));
+        }
         return request instanceof ToWorker.Calibrate calibrate
                 ? new FromWorker.Calibrated(Calibrator.calibrate(engine, calibrate))
                 : new FromWorker.Done(FileRun.run(engine, (ToWorker.Run) request, this::advanced));

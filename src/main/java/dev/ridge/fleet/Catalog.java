@@ -2,23 +2,44 @@ package dev.ridge.fleet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ridge.formats.Csv;
+import dev.ridge.formats.BadInput;
 import dev.ridge.formats.TextFile;
+import dev.ridge.formats.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The cards whose data sheets Ridge knows. */
 public final class Catalog {
     private static final Catalog BUILT_IN = load();
+    private static final int MAX_LISTED = 12;
+    private static final int MAX_REMEMBERED = 10_000;
 
     private final List<Card> cards;
+    private final Map<String, List<Card>> candidatesByName = new ConcurrentHashMap<>();
+
+    /** The card that a name was taken for, and the other variants that it fits. */
+    public record Match(Card card, List<Card> variants) {
+        /** Which variant was taken, if there was a choice. */
+        public Optional<String> note(String typed) {
+            return variants.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of("'" + typed + "' is taken for the " + card.name() + "; it could also be "
+                            + listed(variants) + ".");
+        }
+    }
 
     private Catalog(List<Card> cards) {
         this.cards = cards;
@@ -28,21 +49,71 @@ public final class Catalog {
         return BUILT_IN;
     }
 
+    /** With more cards, each of which replaces any of the same name. */
+    public Catalog with(List<Card> added) {
+        List<Card> all = new ArrayList<>(cards);
+        for (Card card : added) {
+            OptionalInt same = IntStream.range(0, all.size())
+                    .filter(i -> ModelNames.same(all.get(i).name(), card.name()))
+                    .findFirst();
+            same.ifPresentOrElse(i -> all.set(i, card), () -> all.add(card));
+        }
+        return new Catalog(List.copyOf(all));
+    }
+
     public List<Card> cards() {
         return cards;
     }
 
-    /**
-     * The card that a driver or a person means by {@code model}. Among variants it takes the one nearest in memory,
-     * and then the one listed first.
-     */
+    /** The cards that have this very name, or else those whose names hold it. */
+    public List<Card> candidates(String name) {
+        if (candidatesByName.size() > MAX_REMEMBERED) {
+            candidatesByName.clear();
+        }
+        return candidatesByName.computeIfAbsent(name, typed -> {
+            List<Card> exact = named(known -> ModelNames.same(typed, known));
+            return exact.isEmpty() ? named(known -> ModelNames.matches(typed, known)) : exact;
+        });
+    }
+
+    /** The card that a person means. Of variants it takes the one listed first, and it refuses to choose among unlike cards. */
+    public Optional<Match> match(String typed) {
+        List<Card> found = candidates(typed);
+        if (unlike(found)) {
+            throw new BadInput("'" + typed + "' could be " + listed(found) + ": say which");
+        }
+        return found.stream().findFirst().map(card -> new Match(card, found.subList(1, found.size())));
+    }
+
+    /** The same, but a name that fits no card is refused too. */
+    public Match require(String typed) {
+        return match(typed).orElseThrow(() -> new BadInput(unknown(typed)));
+    }
+
+    public String unknown(String typed) {
+        return "the card catalog has no '" + Words.cut(typed, 100) + "'"
+                + suggest(typed).map(meant -> "; did you mean '" + meant + "'?").orElse("");
+    }
+
+    /** The name under which a model's evidence is kept, so that the driver's spelling and a person's meet. */
+    public String canonical(String model) {
+        List<Card> found = candidates(model);
+        return found.isEmpty() || unlike(found) ? model : found.get(0).name();
+    }
+
+    /** The card of a device. Among variants it takes the one nearest in memory, and it passes over words that a driver adds to a name. */
     public Optional<Card> find(String model, @Nullable Long memoryMib) {
         Comparator<Card> nearest = Comparator.comparingDouble(
                 card -> memoryMib == null ? 0 : Math.abs(Math.log((double) card.memoryMib() / memoryMib)));
-        return named(name -> ModelNames.same(model, name))
+        ToIntFunction<Card> longestInside = card -> card.names().stream()
+                .filter(name -> ModelNames.matches(name, model))
+                .mapToInt(String::length)
+                .max()
+                .orElse(0);
+        return candidates(model).stream()
                 .min(nearest)
-                .or(() -> named(name -> ModelNames.matches(model, name)).min(nearest))
-                .or(() -> named(name -> ModelNames.matches(name, model)).min(nearest));
+                .or(() -> named(name -> ModelNames.matches(name, model)).stream()
+                        .min(Comparator.comparingInt(longestInside).reversed().thenComparing(nearest)));
     }
 
     public Optional<String> suggest(String model) {
@@ -50,29 +121,30 @@ public final class Catalog {
                 model, cards.stream().flatMap(card -> card.names().stream()).toList());
     }
 
-    private Stream<Card> named(Predicate<String> test) {
-        return cards.stream().filter(card -> card.names().stream().anyMatch(test));
+    private static boolean unlike(List<Card> found) {
+        return found.stream()
+                        .map(card -> Optional.ofNullable(card.computeCapability()))
+                        .distinct()
+                        .count()
+                > 1;
+    }
+
+    private static String listed(List<Card> found) {
+        return found.stream().limit(MAX_LISTED).map(Card::name).collect(Collectors.joining(", "))
+                + (found.size() > MAX_LISTED ? " and " + (found.size() - MAX_LISTED) + " more" : "");
+    }
+
+    private List<Card> named(Predicate<String> test) {
+        return cards.stream()
+                .filter(card -> card.names().stream().anyMatch(test))
+                .toList();
     }
 
     private static Catalog load() {
         try (InputStream in = requireNonNull(Catalog.class.getResourceAsStream("cards.csv"))) {
-            return new Catalog(Csv.read("cards.csv", TextFile.read(in, "cards.csv"), "names", "sms").stream()
-                    .map(Catalog::card)
-                    .toList());
+            return new Catalog(CardsFile.read("cards.csv", TextFile.read(in, "cards.csv")));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private static Card card(Csv.Row row) {
-        return new Card(
-                List.of(row.text("names").split("/", -1)),
-                row.value("compute_capability", ComputeCapability::parse),
-                row.value("sms", Integer::valueOf),
-                row.value("memory_mib", Long::valueOf),
-                row.value("bandwidth_gbs", Double::valueOf),
-                row.value("fp32_gflops", Double::valueOf),
-                row.optional("fp64_ratio", Integer::valueOf).orElse(null),
-                row.text("ecc").equals("on"));
     }
 }

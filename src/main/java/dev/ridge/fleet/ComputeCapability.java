@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.ridge.formats.BadInput;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A CUDA architecture version. */
 public record ComputeCapability(int major, int minor) implements Comparable<ComputeCapability> {
@@ -28,6 +29,18 @@ public record ComputeCapability(int major, int minor) implements Comparable<Comp
 
     public boolean supportsFp64() {
         return atLeast(new ComputeCapability(1, 3));
+    }
+
+    /** FP32 rate over FP64 rate on most cards of this architecture; null where there is no FP64. */
+    public @Nullable Integer usualFp64Ratio() {
+        return switch (major) {
+            case 1 -> supportsFp64() ? Integer.valueOf(8) : null;
+            case 2 -> 8;
+            case 3 -> minor == 0 ? 24 : 3;
+            case 5 -> 32;
+            case 6, 7 -> minor == 0 ? 2 : 32;
+            default -> minor == 0 && major <= 10 ? 2 : 64;
+        };
     }
 
     /** FP32 lanes in one multiprocessor, from compute capability 3.0 on. The driver does not report this. */

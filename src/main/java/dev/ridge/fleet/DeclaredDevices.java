@@ -4,14 +4,14 @@ import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Csv;
 import dev.ridge.formats.Sizes;
 import dev.ridge.formats.TextFile;
+import dev.ridge.formats.Words;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Reads a {@code --devices} file: {@code id,model,memory_mib}, and optionally {@code compute_capability,ecc}. */
+/** Reads a {@code --devices} file: {@code id,model,memory_mib}, and optionally {@code compute_capability,ecc,driver}. */
 public final class DeclaredDevices {
     private static final Pattern ID = Pattern.compile("[\\w.:-]{1,100}");
     private static final int MAX_MODEL_LENGTH = 100;
@@ -53,15 +53,8 @@ public final class DeclaredDevices {
                         row.optional("memory_mib", Sizes::parseMib).orElse(null),
                         null,
                         null,
-                        row.optional("ecc", DeclaredDevices::onOrOff).orElse(null)),
-                Hardware.Setup.withoutKernels(null, "declared devices run command jobs only"));
-    }
-
-    private static boolean onOrOff(String cell) {
-        return switch (cell.toLowerCase(Locale.ROOT)) {
-            case "on", "true", "yes", "1", "enabled" -> true;
-            case "off", "false", "no", "0", "disabled" -> false;
-            default -> throw new BadInput("'" + cell + "' is neither on nor off");
-        };
+                        row.optional("ecc", Words::onOrOff).orElse(null)),
+                Hardware.Setup.withoutKernels(
+                        row.optional("driver").orElse(null), "declared devices run command jobs only"));
     }
 }

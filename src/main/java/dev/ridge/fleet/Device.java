@@ -16,10 +16,30 @@ public record Device(
         @Nullable Card card) {
 
     public static Device of(Hardware hardware, String node, DeviceState state, @Nullable Peaks peaks) {
-        Optional<Card> card = hardware.kind() == Hardware.Kind.GPU
-                ? Catalog.builtIn().find(hardware.model(), hardware.memory().mib())
-                : Optional.empty();
-        return new Device(hardware, node, state, peaks, card.orElse(null));
+        return new Device(hardware, node, state, peaks, null).under(Catalog.builtIn());
+    }
+
+    /** A GPU that exists only as a name, and a data sheet if the catalog has one. */
+    public static Device onPaper(String id, String model, String node, Catalog catalog) {
+        Hardware hardware = new Hardware(
+                id,
+                Hardware.Kind.GPU,
+                model,
+                id,
+                Hardware.Chip.UNKNOWN,
+                new Hardware.Memory(null, null, null, null),
+                Hardware.Setup.NONE);
+        return new Device(hardware, node, DeviceState.READY, null, null).under(catalog);
+    }
+
+    /** With the data sheet that this catalog has for it. */
+    public Device under(Catalog catalog) {
+        return new Device(
+                hardware,
+                node,
+                state,
+                peaks,
+                gpu() ? catalog.find(model(), hardware.memory().mib()).orElse(null) : null);
     }
 
     public Device in(DeviceState newState) {
@@ -91,7 +111,7 @@ public record Device(
     public boolean supportsFp64() {
         return computeCapability()
                 .map(capability -> capability.value().supportsFp64())
-                .orElse(true);
+                .orElse(card == null);
     }
 
     private @Nullable Double ratedFp32Gflops() {

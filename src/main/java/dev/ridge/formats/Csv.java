@@ -10,33 +10,46 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * CSV as people save it. The header is the first line that names the required columns, in any order, letter case and
  * spelling ({@code Memory (MiB)} is {@code memory_mib}), and it decides the separator. Titles above it, empty rows,
- * comments and repeats of the header are passed over.
+ * comments and repeats of the header are passed over. A column that goes by several names is asked for as {@code gpu|model}.
  */
 public final class Csv {
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MAX_TITLE_LINES = 50;
+    private static final Pattern SPACE = Pattern.compile("[\\h\\v]+");
+    private static final Pattern INVISIBLE = Pattern.compile("\\p{Cf}");
+    private static final Pattern PUNCTUATION = Pattern.compile("[^a-z0-9]");
 
     private Csv() {}
 
-    /** One row of data, which knows where it stands so that an error can say so. */
-    public record Row(String file, long line, Map<String, String> cells) {
+    /**
+     * One row of data, which knows where it stands so that an error can say so.
+     *
+     * @param header the columns' names as the file spells them, and {@code written} the cells under them
+     */
+    public record Row(String file, long line, Map<String, String> cells, List<String> header, List<String> written) {
         public Optional<String> optional(String column) {
-            return Optional.ofNullable(cells.get(key(column))).filter(cell -> !cell.isEmpty());
+            return spellings(column)
+                    .map(cells::get)
+                    .filter(cell -> cell != null && !cell.isEmpty())
+                    .findFirst();
         }
 
         public <T> Optional<T> optional(String column, Function<String, T> parser) {
             try {
                 return optional(column).map(parser);
             } catch (BadInput e) {
-                throw error(column + ": " + e.getMessage());
+                throw error(usual(column) + ": " + e.getMessage());
             }
         }
 
@@ -45,7 +58,7 @@ public final class Csv {
         }
 
         public <T> T value(String column, Function<String, T> parser) {
-            return optional(column, parser).orElseThrow(() -> error(column + " is empty"));
+            return optional(column, parser).orElseThrow(() -> error(usual(column) + " is empty"));
         }
 
         public BadInput error(String problem) {
@@ -54,17 +67,18 @@ public final class Csv {
     }
 
     public static List<Row> read(String file, String text, String... required) {
-        List<String> wanted = Stream.of(required).map(Csv::key).toList();
+
         List<String> lines = text.lines().toList();
         for (int i = 0; i < Math.min(lines.size(), MAX_TITLE_LINES); i++) {
             for (char separator : SEPARATORS) {
                 List<String> header = keys(List.of(lines.get(i).split(Pattern.quote("" + separator), -1)));
-                if (header.containsAll(wanted)) {
+                if (Stream.of(required).allMatch(column -> spellings(column).anyMatch(header::contains))) {
                     return rows(file, String.join("\n", lines.subList(i, lines.size())), i, separator);
                 }
             }
         }
-        throw new BadInput(file + " has no header line with the columns " + String.join(", ", required));
+        throw new BadInput(file + " has no header line with the columns "
+                + Stream.of(required).map(Csv::usual).collect(Collectors.joining(", ")));
     }
 
     private static List<Row> rows(String file, String table, int linesAbove, char separator) {
@@ -79,8 +93,8 @@ public final class Csv {
             for (CSVRecord record : parser) {
                 List<String> cells = record.stream().map(Csv::clean).toList();
                 if (header.isEmpty()) {
-                    header = keys(cells);
-                } else if (holdsData(cells) && !keys(cells).equals(header)) {
+                    header = cells;
+                } else if (holdsData(cells) && !keys(cells).equals(keys(header))) {
                     rows.add(row(file, linesAbove + parser.getCurrentLineNumber(), header, cells));
                 }
             }
@@ -90,8 +104,16 @@ public final class Csv {
         return rows;
     }
 
-    private static Row row(String file, long line, List<String> header, List<String> cells) {
-        Row row = new Row(file, line, new HashMap<>());
+    private static Row row(String file, long line, List<String> names, List<String> cells) {
+        List<String> header = keys(names);
+        Row row = new Row(
+                file,
+                line,
+                new HashMap<>(),
+                names,
+                IntStream.range(0, names.size())
+                        .mapToObj(i -> i < cells.size() ? cells.get(i) : "")
+                        .toList());
         for (int i = 0; i < cells.size(); i++) {
             if (i >= header.size() && !cells.get(i).isEmpty()) {
                 throw row.error("it has more cells than the header; put quotes around a cell that holds a separator");
@@ -108,7 +130,10 @@ public final class Csv {
     }
 
     private static String clean(String cell) {
-        return cell.replaceAll("[\\h\\v]+", " ").replaceAll("\\p{Cf}", "").strip();
+        return INVISIBLE
+                .matcher(SPACE.matcher(cell).replaceAll(" "))
+                .replaceAll("")
+                .strip();
     }
 
     private static List<String> keys(List<String> names) {
@@ -116,6 +141,24 @@ public final class Csv {
     }
 
     private static String key(String name) {
-        return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+        return PUNCTUATION.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
+    }
+
+    private static Stream<String> spellings(String column) {
+        return Stream.of(column.split("\\|", -1)).map(Csv::key);
+    }
+
+    private static String usual(String column) {
+        return column.split("\\|", -1)[0];
+    }
+
+    /** One line of a file that Ridge writes, without its end. A null is an empty cell. */
+    public static String line(List<? extends @Nullable Object> cells) {
+        return cells.stream()
+                .map(cell -> cell == null ? "" : cell.toString())
+                .map(cell -> cell.startsWith("#") || cell.matches("(?s).*[,\"\\v].*")
+                        ? '"' + cell.replace("\"", "\"\"") + '"'
+                        : cell)
+                .collect(Collectors.joining(","));
     }
 }

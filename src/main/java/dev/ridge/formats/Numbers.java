@@ -5,7 +5,7 @@ import java.math.MathContext;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Whole numbers as people and spreadsheets write them: {@code 16384}, {@code 16,384}, {@code 16384.0}, {@code 1e6}. */
+/** Numbers as people and spreadsheets write them: {@code 16384}, {@code 16,384}, {@code 16384.0}, {@code 1e6}. */
 public final class Numbers {
     private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([,. _'’])\\d{3}(\\1\\d{3})*");
 
@@ -26,11 +26,43 @@ public final class Numbers {
         }
     }
 
+    /** With a decimal point or a decimal comma. A lone separator is never taken to group thousands, unless it can do nothing else. */
+    public static double real(String text) {
+        String number = text.strip().replaceAll("(?<=\\d)[ _'’](?=\\d{3})", "");
+        if (number.matches("-?[1-9]\\d{0,2}(,\\d{3})+\\.\\d*|-?[1-9]\\d{0,2}(,\\d{3}){2,}")) {
+            number = number.replace(",", "");
+        } else if (number.matches("-?[1-9]\\d{0,2}(\\.\\d{3})+,\\d*|-?[1-9]\\d{0,2}(\\.\\d{3}){2,}")) {
+            number = number.replace(".", "");
+        }
+        try {
+            double value = new BigDecimal(number.replace(',', '.')).doubleValue();
+            if (Double.isFinite(value)) {
+                return value;
+            }
+        } catch (NumberFormatException e) {
+            throw new BadInput("'" + text + "' is not a number");
+        }
+        throw new BadInput("'" + text + "' is too large");
+    }
+
+    public static double positive(String text) {
+        double value = real(text);
+        if (value <= 0) {
+            throw new BadInput("must be above 0, not '" + text + "'");
+        }
+        return value;
+    }
+
     /** Three significant digits at most, with no exponent: 1.43, 2990, 0.0051. */
     public static String brief(double value) {
         return new BigDecimal(value)
                 .round(new MathContext(3))
                 .stripTrailingZeros()
                 .toPlainString();
+    }
+
+    /** All digits, with no exponent and no point that is not needed. */
+    public static String exact(double value) {
+        return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
     }
 }

@@ -47,4 +47,12 @@ public final class Words {
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
+
+    public static boolean onOrOff(String word) {
+        return switch (word.toLowerCase(Locale.ROOT)) {
+            case "on", "true", "yes", "1", "enabled" -> true;
+            case "off", "false", "no", "0", "disabled" -> false;
+            default -> throw new BadInput("'" + word + "' is neither on nor off");
+        };
+    }
 }

@@ -1,8 +1,6 @@
 package dev.ridge.model;
 
 import dev.ridge.workload.BuiltIn;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.stream.Stream;
 
 /** How fast files reach one device and leave it: over a shared file system, and through the server. */
@@ -17,25 +15,35 @@ final class FileRates {
 
     private static final int REMEMBERED = 9;
 
-    private final Deque<Double> shared = new ArrayDeque<>();
-    private final Deque<Double> uploaded = new ArrayDeque<>();
+    /** The margin of a rate that has been seen, and of one that has not. */
+    private static final double SEEN_MARGIN = 0.5;
+
+    private static final double UNSEEN_MARGIN = 1.8;
+
+    private final Recent<Double> shared = new Recent<>(REMEMBERED);
+    private final Recent<Double> uploaded = new Recent<>(REMEMBERED);
 
     void learn(Sample sample) {
         if (sample.workload().fileBytes() >= TELLING_BYTES && sample.timing().dataSeconds() > 0) {
-            Deque<Double> rates = throughServer(sample.workload()) ? uploaded : shared;
-            rates.addLast(sample.workload().fileBytes() / sample.timing().dataSeconds());
-            if (rates.size() > REMEMBERED) {
-                rates.removeFirst();
-            }
+            rates(sample.workload())
+                    .add(sample.workload().fileBytes() / sample.timing().dataSeconds());
         }
     }
 
     double seconds(BuiltIn workload) {
-        boolean throughServer = throughServer(workload);
-        Deque<Double> rates = throughServer ? uploaded : shared;
-        double usual = throughServer ? UPLOADED_BYTES_PER_SECOND : SHARED_BYTES_PER_SECOND;
         return workload.fileBytes()
-                / (rates.isEmpty() ? usual : Median.of(rates.stream().mapToDouble(rate -> rate)));
+                / rates(workload)
+                        .medianOr(
+                                rate -> rate,
+                                throughServer(workload) ? UPLOADED_BYTES_PER_SECOND : SHARED_BYTES_PER_SECOND);
+    }
+
+    double margin(BuiltIn workload) {
+        return rates(workload).size() == 0 ? UNSEEN_MARGIN : SEEN_MARGIN;
+    }
+
+    private Recent<Double> rates(BuiltIn workload) {
+        return throughServer(workload) ? uploaded : shared;
     }
 
     private static boolean throughServer(BuiltIn workload) {

@@ -1,140 +1,181 @@
 package dev.ridge.model;
 
-import dev.ridge.model.Prediction.Basis;
-import dev.ridge.workload.BuiltIn;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
-import java.util.function.Predicate;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The run times of one type of built-in workload on one device: the roofline, times how far off that was for the
- * samples most like the job. Samples come from the calibration and from finished jobs. Of those of one shape the median
- * counts, so that a single disturbed run among several does no harm.
+ * The run times of one type of built-in workload on every GPU, or on every CPU: the roofline, times how far off that was
+ * for this very shape on this model, or else times the {@link Correction} that all timings together suggest.
  */
 final class KernelModel {
-    /** The distance at which another shape counts an eighth as much as the very same one. */
-    private static final double SAME = 0.02;
+    /** Of each model, the shapes that were used last. */
+    private static final int MAX_SHAPES = 2048;
 
-    /** Shorter samples are mostly noise. Longer ones count for more, up to {@link #AMPLE_SECONDS}. */
-    private static final double TELLING_SECONDS = 0.002;
+    /** A timing that moves its shape by less than this is not worth a new fit. */
+    private static final double NEWS = 0.03;
 
-    private static final double AMPLE_SECONDS = 1;
+    /** A model with this many shapes can contradict a lone timing. */
+    private static final int ENOUGH_TO_DOUBT = 5;
 
-    private List<Sample> sweep = List.of();
-    private final Deque<Sample> jobs = new ArrayDeque<>();
-    private List<Shape> computeShapes = List.of();
-    private List<Shape> dataShapes = List.of();
-    private @Nullable Strength fittedTo;
+    private static final int MAX_STOPGAP_SHAPES = 16;
 
-    /** The samples of one shape, as the logarithm of actual over roofline time. */
-    private record Shape(String name, List<Double> traits, double logRatio, double weight, int runs) {}
+    private final Function<String, Strength> strengths;
+    private final Executor fitter;
+    private final Map<String, OnModel> models = new TreeMap<>();
+    private final AtomicBoolean fitting = new AtomicBoolean();
+    private volatile @Nullable Correction correction;
+    private boolean stale;
 
-    void calibrated(List<Sample> samples) {
-        sweep = samples;
-        fittedTo = null;
+    private static final class OnModel {
+        final Map<Call.Shape, ShapeTimings> shapes = Recent.map(MAX_SHAPES);
+        final Overheads overheads = new Overheads();
+        Prediction.Basis best = Prediction.Basis.CATALOG;
+        boolean calibrated;
+
+        @Nullable
+        Strength filedUnder;
     }
 
-    void learn(Sample sample) {
-        jobs.addLast(sample);
-        if (jobs.size() > Measurement.REMEMBERED) {
-            jobs.removeFirst();
-        }
-        fittedTo = null;
-    }
-
-    Prediction predict(BuiltIn workload, Strength device, double fileSeconds) {
-        fit(device);
-        String name = shapeName(workload);
-        List<Double> traits = workload.traits();
-        Timing roofline = Roofline.of(workload, device);
-        double seconds = setupSeconds(roofline)
-                + roofline.computeSeconds() * correction(computeShapes, name, traits)
-                + Math.max(fileSeconds, roofline.dataSeconds() * correction(dataShapes, name, traits));
-        int runs = computeShapes.stream()
-                .filter(shape -> shape.name().equals(name))
-                .mapToInt(Shape::runs)
-                .sum();
-        Basis measured = runs > 0 || sweep.isEmpty() ? Basis.RUNS : Basis.CALIBRATION;
-        return new Prediction(seconds, computeShapes.isEmpty() ? Basis.CATALOG : measured, runs);
-    }
-
-    private static double correction(List<Shape> shapes, String name, List<Double> traits) {
-        double sum = 0;
-        double total = 0;
-        for (Shape shape : shapes) {
-            double distance = shape.name().equals(name) ? 0 : 0.2;
-            for (int i = 0; i < traits.size(); i++) {
-                distance += Math.abs(traits.get(i) - shape.traits().get(i));
-            }
-            double weight = shape.weight() / Math.pow(SAME + distance, 3);
-            sum += weight * shape.logRatio();
-            total += weight;
-        }
-        return total == 0 ? 1 : Math.exp(sum / total);
-    }
-
-    /** The roofline votes too, so that the first job's set-up, which is often slow, is not taken for the rule. */
-    private double setupSeconds(Timing roofline) {
-        DoubleStream seen = jobs.stream().mapToDouble(job -> job.timing().setupSeconds());
-        return Median.of(DoubleStream.concat(seen, DoubleStream.of(roofline.setupSeconds(), roofline.setupSeconds())));
-    }
-
-    private void fit(Strength device) {
-        if (!device.equals(fittedTo)) {
-            computeShapes = shapes(sample -> true, Timing::computeSeconds, device);
-            // With files, the time for data is the disk's or the network's.
-            dataShapes = shapes(
-                    sample -> sample.workload().fileBytes() == 0
-                            && sample.timing().dataSeconds() > 0,
-                    Timing::dataSeconds,
-                    device);
-            fittedTo = device;
+    /** The parts of a prediction. */
+    record Parts(
+            Roofline roofline,
+            LogFactor compute,
+            double dataSeconds,
+            double setupSeconds,
+            Prediction.Basis basis,
+            int runs,
+            boolean seen) {
+        double computeSeconds() {
+            return roofline.seconds() * compute.factor();
         }
     }
 
-    private List<Shape> shapes(Predicate<Sample> usable, ToDoubleFunction<Timing> part, Strength device) {
-        Map<String, Long> runs =
-                jobs.stream().collect(Collectors.groupingBy(job -> shapeName(job.workload()), Collectors.counting()));
-        return Stream.concat(sweep.stream(), jobs.stream())
-                .filter(usable.and(sample -> sample.timing().computeSeconds() >= TELLING_SECONDS))
-                .collect(Collectors.groupingBy(
-                        sample -> shapeName(sample.workload()), TreeMap::new, Collectors.toList()))
-                .entrySet()
-                .stream()
-                .map(shape -> shape(
-                        shape.getValue(),
-                        part,
-                        device,
-                        runs.getOrDefault(shape.getKey(), 0L).intValue()))
-                .toList();
+    KernelModel(Function<String, Strength> strengths, Executor fitter) {
+        this.strengths = strengths;
+        this.fitter = fitter;
     }
 
-    private static Shape shape(List<Sample> samples, ToDoubleFunction<Timing> part, Strength device, int runs) {
-        // A long run says more than a short one, so those under a quarter of the longest are left out.
-        double longest = Math.min(
-                AMPLE_SECONDS,
-                samples.stream()
-                        .mapToDouble(sample -> sample.timing().computeSeconds())
-                        .max()
-                        .orElseThrow());
-        double logRatio = Median.of(samples.stream()
-                .filter(sample -> sample.timing().computeSeconds() >= longest / 4)
-                .mapToDouble(sample -> Math.log(part.applyAsDouble(sample.timing())
-                        / part.applyAsDouble(Roofline.of(sample.workload(), device)))));
-        BuiltIn any = samples.get(0).workload();
-        return new Shape(shapeName(any), any.traits(), logRatio, Math.sqrt(longest), runs);
+    void learn(String model, Call call, Prediction.Basis basis, Timing timing) {
+        Strength device = strengths.apply(model);
+        OnModel known = models.computeIfAbsent(model, key -> new OnModel());
+        ShapeTimings shape = known.shapes.get(shapeOf(known, call, device));
+        boolean first = shape == null || shape.basis() == Prediction.Basis.IMPORTED;
+        double before =
+                shape == null ? Double.NaN : shape.row(model, device, false).logRatio();
+        if (shape == null) {
+            shape = new ShapeTimings();
+            known.shapes.put(shapeOf(known, call, device), shape);
+        }
+        // With files, the time for data is the disk's or the network's.
+        double data = call.workload().fileBytes() == 0 ? timing.dataSeconds() : 0;
+        boolean confirms = !Double.isNaN(before) && shape.lone();
+        shape.add(new ShapeTimings.Timed(call, basis, timing.computeSeconds(), data));
+        if (data > 0) {
+            known.overheads.learnData(call.workload(), data);
+        }
+        if (basis == Prediction.Basis.RUNS) {
+            known.overheads.learnSetup(first, timing.setupSeconds());
+        }
+        known.calibrated |= basis == Prediction.Basis.CALIBRATION;
+        known.best = Collections.max(
+                List.of(known.best, basis == Prediction.Basis.PROBE ? Prediction.Basis.CALIBRATION : basis));
+        stale |= confirms || !(Math.abs(shape.row(model, device, false).logRatio() - before) < NEWS);
     }
 
-    /** A summary names all that changes the cost of one unit, and the amount. */
-    private static String shapeName(BuiltIn workload) {
-        return workload.times(1).summary();
+    /** A model's figures have changed, and with them its rooflines. */
+    void reconsider(String model) {
+        stale |= models.containsKey(model);
+    }
+
+    /** Starts a new fit if there is news, and returns the latest that is done. */
+    @Nullable
+    Correction correction() {
+        if (stale && fitting.compareAndSet(false, true)) {
+            stale = false;
+            List<Correction.Row> rows = new ArrayList<>();
+            models.forEach((model, known) -> rows(model, known).forEach(rows::add));
+            fitter.execute(() -> {
+                try {
+                    correction = Correction.fit(rows);
+                } finally {
+                    fitting.set(false);
+                }
+            });
+        }
+        return correction;
+    }
+
+    Parts predict(String model, Call call) {
+        Strength device = strengths.apply(model);
+        Roofline roofline = Roofline.of(call, device);
+        OnModel known = requireNonNullElseGet(models.get(model), OnModel::new);
+        LogFactor suggested = suggest(model, known, roofline);
+        ShapeTimings shape = known.shapes.get(shapeOf(known, call, device));
+        double data = known.overheads.dataSeconds(call.workload(), device);
+        if (shape == null
+                || (shape.lone()
+                        && known.shapes.size() > ENOUGH_TO_DOUBT
+                        && Correction.wild(shape.row(model, device, true).logRatio(), suggested))) {
+            // Finished jobs of other shapes refine a calibration, but it is still what such a prediction rests on.
+            Prediction.Basis basis =
+                    known.best == Prediction.Basis.RUNS && known.calibrated ? Prediction.Basis.CALIBRATION : known.best;
+            return new Parts(
+                    roofline,
+                    suggested,
+                    data,
+                    known.overheads.setupSeconds(call.workload(), device, true),
+                    basis,
+                    0,
+                    false);
+        }
+        boolean seen = shape.basis() != Prediction.Basis.IMPORTED;
+        OptionalDouble perItem = shape.dataSecondsPerItem(device);
+        return new Parts(
+                roofline,
+                seen ? shape.factor(device, suggested) : suggested,
+                perItem.isPresent() ? perItem.getAsDouble() * call.workload().items() : data,
+                known.overheads.setupSeconds(call.workload(), device, !seen),
+                shape.basis(),
+                shape.runs(),
+                seen);
+    }
+
+    /** Until a fit has seen the model, a few of its shapes say how far off the others are. */
+    private LogFactor suggest(String model, OnModel known, Roofline roofline) {
+        Correction latest = correction();
+        Function<Roofline, LogFactor> fitted =
+                any -> latest == null ? new LogFactor(0, Correction.ROOFLINE_MARGIN) : latest.on(model, any);
+        if (known.shapes.isEmpty() || (latest != null && latest.knows(model))) {
+            return fitted.apply(roofline);
+        }
+        double stopgap = Median.of(rows(model, known)
+                .limit(MAX_STOPGAP_SHAPES)
+                .mapToDouble(
+                        row -> row.logRatio() - fitted.apply(row.roofline()).value()));
+        return fitted.apply(roofline).times(new LogFactor(stopgap, 0));
+    }
+
+    private Stream<Correction.Row> rows(String model, OnModel known) {
+        Strength device = strengths.apply(model);
+        return known.shapes.values().stream()
+                .map(shape -> shape.row(model, device, known.shapes.size() > ENOUGH_TO_DOUBT));
+    }
+
+    /** Size classes stay as they were first drawn, although a calibration changes the model's figures a little. */
+    private static Call.Shape shapeOf(OnModel known, Call call, Strength device) {
+        known.filedUnder = requireNonNullElse(known.filedUnder, device);
+        return call.shape(known.filedUnder);
     }
 }

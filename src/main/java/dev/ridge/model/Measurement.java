@@ -1,41 +1,141 @@
 package dev.ridge.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.ridge.fleet.Device;
+import dev.ridge.fleet.Stamp;
+import dev.ridge.workload.BuiltIn;
+import org.jspecify.annotations.Nullable;
 
-/** What one finished attempt teaches. */
+/** One piece of evidence. The models are nothing but the latest of these, learned in order. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Measurement.KernelRun.class, name = "kernel"),
+    @JsonSubTypes.Type(value = Measurement.Probe.class, name = "probe"),
+    @JsonSubTypes.Type(value = Measurement.Calibrated.class, name = "calibration"),
+    @JsonSubTypes.Type(value = Measurement.Imported.class, name = "imported"),
     @JsonSubTypes.Type(value = Measurement.ProgramRun.class, name = "program"),
     @JsonSubTypes.Type(value = Measurement.ProgramFailure.class, name = "program-failure")
 })
 public sealed interface Measurement {
-
-    /** The models remember this many measurements of each series, so older ones need not be loaded. */
-    int REMEMBERED = 64;
-
     /** Names the measurements that displace each other as they age. */
     String series();
 
+    /** How many of this series the models need. */
+    default int remembered() {
+        return 256;
+    }
+
     /** A built-in job that succeeded. */
-    record KernelRun(String deviceId, Sample sample) implements Measurement {
+    record KernelRun(
+            String deviceId, Sample sample, @Nullable Stamp stamp) implements Measurement {
         @Override
         public String series() {
             return sample.workload().type() + " " + deviceId;
         }
     }
 
+    /** A slice of a built-in job, timed before the job was placed. */
+    record Probe(String deviceId, Sample sample, @Nullable Stamp stamp) implements Measurement {
+        @Override
+        public String series() {
+            return "probe " + deviceId;
+        }
+    }
+
+    /** A device's calibration. */
+    record Calibrated(String deviceId, Calibration calibration) implements Measurement {
+        @Override
+        public String series() {
+            return "calibration " + deviceId;
+        }
+
+        @Override
+        public int remembered() {
+            return 8;
+        }
+    }
+
+    /**
+     * The compute time of a built-in workload, as somebody timed it elsewhere.
+     *
+     * @param library the version of cuFFT
+     */
+    record Imported(
+            String model,
+            BuiltIn workload,
+            boolean inPlace,
+            @Nullable String library,
+            double computeSeconds) implements Measurement {
+        @Override
+        public String series() {
+            return "imported " + workload.type() + " on " + model;
+        }
+
+        @Override
+        public int remembered() {
+            return 4096;
+        }
+    }
+
     /**
      * A command that succeeded.
      *
-     * @param strength the device's {@link Strength} at the time, which carries the run over to other models
+     * @param strength the device's {@link Strength} at the time, which stands in once the model has left the fleet
+     * @param gpus null for one
+     * @param deviceId null for an imported run, and for one on several GPUs
      */
-    record ProgramRun(String application, String model, double strength, double units, double seconds)
+    record ProgramRun(
+            String application,
+            String model,
+            double strength,
+            double units,
+            double seconds,
+            @Nullable Integer gpus,
+            @Nullable String deviceId,
+            @Nullable Stamp stamp,
+            boolean imported)
             implements Measurement {
+        public static ProgramRun of(Work.Program program, Device device, double seconds, @Nullable Stamp stamp) {
+            return new ProgramRun(
+                    program.application(),
+                    device.model(),
+                    Strength.of(device).overall(),
+                    program.units(),
+                    seconds,
+                    program.gpus() == 1 ? null : program.gpus(),
+                    program.gpus() == 1 ? device.id() : null,
+                    stamp,
+                    false);
+        }
+
+        public static ProgramRun imported(Work.Program program, Device device, double seconds) {
+            return new ProgramRun(
+                    program.application(),
+                    device.model(),
+                    Strength.of(device).overall(),
+                    program.units(),
+                    seconds,
+                    program.gpus() == 1 ? null : program.gpus(),
+                    null,
+                    null,
+                    true);
+        }
+
+        public Work.Program program() {
+            return new Work.Program(application, true, units, requireNonNullElse(gpus, 1));
+        }
+
         @Override
         public String series() {
-            return "program " + application + " on " + model;
+            return "program " + application + " on " + model + (gpus == null ? "" : " x" + gpus);
+        }
+
+        @Override
+        public int remembered() {
+            return RunTimes.REMEMBERED;
         }
     }
 

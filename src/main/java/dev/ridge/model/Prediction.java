@@ -1,32 +1,64 @@
 package dev.ridge.model;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * The expected wall time of one attempt.
+ * The expected time of one attempt. Nine in ten take from {@code lowSeconds} to {@code highSeconds}.
  *
+ * @param limit null for a command whose runs do not tell yet
  * @param runs how many finished jobs of the same sort stand behind it
  * @param failures how often the application has failed on a model where it has never succeeded
+ * @param hopedSeconds less than {@code seconds} where a trial may pay: the time that is worth betting on to find out
  */
-public record Prediction(double seconds, Basis basis, int runs, int failures) {
+public record Prediction(
+        double seconds,
+        double lowSeconds,
+        double highSeconds,
+        Basis basis,
+        @Nullable Limit limit,
+        int runs,
+        int failures,
+        double hopedSeconds) {
     /** One failure may be the job's own fault. After a second, the model has had its trial. */
     private static final int FAILED_TRIALS = 2;
 
-    public Prediction(double seconds, Basis basis, int runs) {
-        this(seconds, basis, runs, 0);
+    /** The best evidence behind a prediction, from weakest to strongest. */
+    public enum Basis {
+        /** An application that has never finished anywhere. Only the ratios between devices mean anything. */
+        GUESS,
+        /** Rated figures of a model that has not been measured. */
+        CATALOG,
+        /** The application's runs on other models, or on another number of GPUs. */
+        OTHER_MODELS,
+        /** Timings of this model from elsewhere. */
+        IMPORTED,
+        CALIBRATION,
+        /** A slice of this very shape. */
+        PROBE,
+        RUNS
     }
 
     public boolean keepsFailing() {
         return failures >= FAILED_TRIALS;
     }
 
-    /** The best evidence behind a prediction, from weakest to strongest. */
-    public enum Basis {
-        /** An application that has never finished anywhere. Only the ratios between devices mean anything. */
-        GUESS,
-        /** Rated figures of a device that has not been measured. */
-        CATALOG,
-        /** The application's runs on other models, scaled by the cards' figures. */
-        OTHER_MODELS,
-        CALIBRATION,
-        RUNS
+    public boolean worthATrial() {
+        return hopedSeconds < seconds;
+    }
+
+    static Prediction of(LogFactor seconds, Basis basis, @Nullable Limit limit, int runs) {
+        return new Prediction(
+                seconds.factor(),
+                Math.exp(seconds.value() - seconds.margin()),
+                Math.exp(seconds.value() + seconds.margin()),
+                basis,
+                limit,
+                runs,
+                0,
+                seconds.factor());
+    }
+
+    Prediction untried(int failed, double hopedShare) {
+        return new Prediction(seconds, lowSeconds, highSeconds, basis, limit, runs, failed, seconds * hopedShare);
     }
 }

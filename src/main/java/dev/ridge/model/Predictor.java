@@ -1,69 +1,274 @@
 package dev.ridge.model;
 
+import dev.ridge.fleet.Catalog;
 import dev.ridge.fleet.Device;
+import dev.ridge.fleet.Figure;
+import dev.ridge.fleet.Stamp;
 import dev.ridge.workload.BuiltIn;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** All that Ridge has learned about run times. For use by one thread. */
+/**
+ * All that Ridge has learned about run times. Evidence is pooled by model, and each device has a {@link Pace} against
+ * its model. For use by one thread: the slow part of learning goes to the {@code fitter}, and until that is done the last
+ * fit answers.
+ */
 public final class Predictor {
-    private final Map<KernelOn, KernelModel> kernels = new HashMap<>();
-    private final Map<String, FileRates> fileRates = new HashMap<>();
-    private final Map<String, ApplicationModel> applications = new HashMap<>();
+    private static final int MAX_CACHED = 200_000;
 
-    private record KernelOn(String type, String deviceId) {}
+    /** A device is judged only by runs whose time was known well: from this many others, and long enough to be steady. */
+    private static final int RUNS_TO_JUDGE_BY = 3;
 
-    public void calibrated(String deviceId, Calibration calibration) {
-        calibration.sweep().stream()
-                .collect(Collectors.groupingBy(sample -> sample.workload().type()))
-                .forEach((type, samples) -> kernel(type, deviceId).calibrated(samples));
+    private static final double SECONDS_TO_JUDGE_BY = 0.1;
+
+    private final Models models;
+    private final Kernels kernels;
+    private final Applications applications;
+    private final Drift drift = new Drift();
+    private final Map<String, Calibration> calibrations = new HashMap<>();
+
+    /** By {@link Work#topic}, so that a lesson drops only what it touches. */
+    private final Map<String, Map<Question, Prediction>> answers = new HashMap<>();
+
+    private final Set<String> changedTopics = new HashSet<>();
+    private boolean allChanged;
+    private int cached;
+    private List<Correction> corrections = List.of();
+
+    private record Question(Work work, String deviceId) {}
+
+    /** Whose predictions have moved: those of some topics, or {@code all}. */
+    public record Changes(boolean all, Set<String> topics) {}
+
+    public Predictor(Catalog catalog, Executor fitter) {
+        models = new Models(catalog);
+        kernels = new Kernels(models, fitter);
+        applications = new Applications(models::strength);
+    }
+
+    /** With the built-in catalog, and fits that are made when they are needed. */
+    public Predictor() {
+        this(Catalog.builtIn(), Runnable::run);
+    }
+
+    /** Evidence from a device counts once the device is known. */
+    public void deviceChanged(Device device) {
+        drift.watch(
+                device.id(),
+                models.name(device.model())
+                        + device.sms().map(Figure::value)
+                        + device.ecc().map(Figure::value));
+        Optional<Device> before = models.device(device.id());
+        if (before.isPresent() && !before.get().model().equals(device.model())) {
+            deviceRemoved(device.id());
+            deviceChanged(device);
+        } else if (models.add(device)) {
+            kernels.reconsider(models.name(device.model()));
+            changedAll();
+        }
+    }
+
+    public void deviceRemoved(String deviceId) {
+        models.remove(deviceId);
+        drift.forget(deviceId);
+        kernels.forget(deviceId);
+        calibrations.remove(deviceId);
+        changedAll();
+    }
+
+    /** So that a loss of speed that follows is put down to it. */
+    public void setUpChanged(String deviceId, List<Stamp.Change> changes) {
+        drift.setUpChanged(deviceId, changes);
     }
 
     public void learn(Measurement measurement) {
         if (measurement instanceof Measurement.KernelRun run) {
-            kernel(run.sample().workload().type(), run.deviceId()).learn(run.sample());
-            files(run.deviceId()).learn(run.sample());
+            models.device(run.deviceId()).ifPresent(device -> learn(run, models.name(device.model())));
+        } else if (measurement instanceof Measurement.Probe probe) {
+            models.device(probe.deviceId()).ifPresent(device -> teach(device, probe.sample(), Prediction.Basis.PROBE));
+        } else if (measurement instanceof Measurement.Calibrated done) {
+            models.device(done.deviceId()).ifPresent(device -> learn(device, done.calibration()));
+        } else if (measurement instanceof Measurement.Imported timing) {
+            kernels.learn(
+                    models.name(timing.model()),
+                    Call.of(timing.workload(), timing.inPlace(), timing.library()),
+                    timing.computeSeconds());
+            changed(new Work.Kernel(timing.workload()));
         } else if (measurement instanceof Measurement.ProgramRun run) {
-            application(run.application()).learn(run);
+            learn(run, models.name(run.model()));
         } else if (measurement instanceof Measurement.ProgramFailure failure) {
-            application(failure.application()).learn(failure);
+            applications.failed(failure.application(), models.name(failure.model()), failure.leastSecondsPerUnit());
+            changed(new Work.Program(failure.application(), true, 1, 1));
         }
     }
 
+    /** The wall time of an attempt. */
     public Prediction predict(Work work, Device device) {
-        if (work instanceof Work.Program program) {
-            return known(program).predict(program.units(), device);
+        Question question = new Question(work, device.id());
+        Map<Question, Prediction> known = answers.get(work.topic());
+        Prediction answer = known == null ? null : known.get(question);
+        if (answer == null) {
+            answer = predictAfresh(work, device);
+            if (++cached > MAX_CACHED) {
+                answers.clear();
+                cached = 1;
+            }
+            answers.computeIfAbsent(work.topic(), topic -> new HashMap<>()).put(question, answer);
         }
-        BuiltIn workload = ((Work.Kernel) work).workload();
-        return kernel(workload.type(), device.id())
-                .predict(workload, Strength.of(device), files(device.id()).seconds(workload));
+        return answer;
     }
 
-    /** Whether this is a named application that has yet to be tried on the device's model. */
-    public boolean untried(Work work, Device device) {
-        if (!(work instanceof Work.Program program && program.named())) {
-            return false;
+    /** The compute time of a built-in workload on a model, in the terms of {@link Measurement.Imported}. */
+    public Prediction computeTime(String model, BuiltIn workload, boolean inPlace, @Nullable String library) {
+        return kernels.computeTime(models.name(model), Call.of(workload, inPlace, library));
+    }
+
+    /** The logarithm of how much longer a device takes for commands, or for a type of built-in workload, than its model does. */
+    public double pace(Work work, String deviceId) {
+        return drift.pace(deviceId, subject(work)).offset();
+    }
+
+    /** Starts the fits that are due, takes up those that are done, and says what has changed since the last call. */
+    public Changes refresh() {
+        List<Correction> latest = kernels.corrections();
+        if (!latest.equals(corrections)) {
+            corrections = latest;
+            BuiltIn.TYPES.values().forEach(this::changed);
         }
-        Prediction prediction = predict(work, device);
-        return prediction.runs() == 0 && !prediction.keepsFailing();
+        Changes changes = new Changes(allChanged, Set.copyOf(changedTopics));
+        allChanged = false;
+        changedTopics.clear();
+        return changes;
     }
 
-    private KernelModel kernel(String type, String deviceId) {
-        return kernels.computeIfAbsent(new KernelOn(type, deviceId), key -> new KernelModel());
+    /** What has been noticed about devices since the last call. */
+    public List<Finding> takeFindings() {
+        return drift.takeFindings();
     }
 
-    private FileRates files(String deviceId) {
-        return fileRates.computeIfAbsent(deviceId, id -> new FileRates());
+    private Prediction predictAfresh(Work work, Device device) {
+        if (models.device(device.id()).isEmpty()) {
+            deviceChanged(device);
+        }
+        String model = models.name(device.model());
+        LogFactor pace = drift.pace(device.id(), subject(work)).factor();
+        return work instanceof Work.Program program
+                ? applications.predict(program, model, pace)
+                : kernels.wallTime(((Work.Kernel) work).workload(), model, device.id(), pace);
     }
 
-    private ApplicationModel application(String name) {
-        return applications.computeIfAbsent(name, key -> new ApplicationModel());
+    private void learn(Measurement.KernelRun run, String model) {
+        Sample sample = run.sample();
+        Work work = new Work.Kernel(sample.workload());
+        kernels.files(run.deviceId()).learn(sample);
+        observe(
+                work,
+                run.deviceId(),
+                kernels.computeTime(model, new Call(sample.workload())),
+                sample.timing().computeSeconds(),
+                run.stamp(),
+                offset -> {
+                    kernels.learn(model, sample, Prediction.Basis.RUNS, offset);
+                    changed(work);
+                });
     }
 
-    /** Asking about an application leaves no trace of it. */
-    private ApplicationModel known(Work.Program program) {
-        ApplicationModel model = applications.get(program.application());
-        return model != null ? model : new ApplicationModel();
+    private void learn(Measurement.ProgramRun run, String model) {
+        models.remember(model, run.strength());
+        Work.Program program = run.program();
+        DoubleConsumer lesson = offset -> {
+            if (applications.learn(model, program, run.seconds() / Math.exp(offset), run.imported())) {
+                changedAll();
+            }
+            changed(program);
+        };
+        if (run.deviceId() == null || models.device(run.deviceId()).isEmpty()) {
+            lesson.accept(0);
+        } else {
+            observe(
+                    program,
+                    run.deviceId(),
+                    applications.predict(program, model, new LogFactor(0, 0)),
+                    run.seconds(),
+                    run.stamp(),
+                    lesson);
+        }
+    }
+
+    private void observe(
+            Work work,
+            String deviceId,
+            Prediction onModel,
+            double seconds,
+            @Nullable Stamp stamp,
+            DoubleConsumer lesson) {
+        double margin = Math.log(onModel.highSeconds() / onModel.seconds());
+        if (onModel.basis() != Prediction.Basis.RUNS
+                || onModel.runs() < RUNS_TO_JUDGE_BY
+                || onModel.seconds() < SECONDS_TO_JUDGE_BY) {
+            lesson.accept(pace(work, deviceId));
+        } else if (drift.observe(
+                deviceId,
+                subject(work),
+                new Pace.Run(
+                        Math.log(seconds / onModel.seconds()),
+                        margin,
+                        stamp == null ? List.of() : stamp.throttling(),
+                        lesson))) {
+            changedAll();
+        }
+    }
+
+    private void learn(Device device, Calibration calibration) {
+        Calibration reference = models.reference(device, calibration);
+        Calibration last = calibrations.put(device.id(), calibration);
+        List<Stamp.Change> changes =
+                last == null ? List.of() : calibration.setUp().changesSince(last.setUp());
+        drift.setUpChanged(device.id(), changes);
+        for (String type : calibration.sweep().stream()
+                .map(sample -> sample.workload().type())
+                .distinct()
+                .toList()) {
+            drift.pace(device.id(), type)
+                    .calibrated(calibration.slowdown(type, reference).orElse(0), !changes.isEmpty());
+            drift.judge(device.id(), type, !changes.isEmpty());
+        }
+        calibration.sweep().forEach(sample -> teach(device, sample, Prediction.Basis.CALIBRATION));
+        kernels.reconsider(models.name(device.model()));
+        changedAll();
+    }
+
+    private void teach(Device device, Sample sample, Prediction.Basis basis) {
+        Work work = new Work.Kernel(sample.workload());
+        kernels.learn(models.name(device.model()), sample, basis, pace(work, device.id()));
+        changed(work);
+    }
+
+    private void changed(Work work) {
+        changed(work.topic());
+    }
+
+    private void changed(String topic) {
+        cached -= Optional.ofNullable(answers.remove(topic)).map(Map::size).orElse(0);
+        if (changedTopics.size() < MAX_CACHED) {
+            changedTopics.add(topic);
+        }
+    }
+
+    private void changedAll() {
+        answers.clear();
+        cached = 0;
+        allChanged = true;
+    }
+
+    private static String subject(Work work) {
+        return work instanceof Work.Kernel ? work.topic() : Drift.COMMANDS;
     }
 }

@@ -11,7 +11,12 @@ import java.util.List;
 public sealed interface Work {
 
     /** A built-in job, whose cost Ridge can reason about. */
-    record Kernel(BuiltIn workload) implements Work {}
+    record Kernel(BuiltIn workload) implements Work {
+        @Override
+        public String topic() {
+            return workload.type();
+        }
+    }
 
     /**
      * A user's program, which Ridge can only time.
@@ -19,7 +24,22 @@ public sealed interface Work {
      * @param named whether the user named the application. Otherwise the name is Ridge's guess, and unlike jobs may
      *     share it.
      */
-    record Program(String application, boolean named, double units) implements Work {}
+    record Program(String application, boolean named, double units, int gpus) implements Work {
+        @Override
+        public String topic() {
+            return application;
+        }
+    }
+
+    /** The type of workload or the application: what a finished job teaches about. */
+    String topic();
+
+    /** The same work on this many GPUs. A built-in workload takes one. */
+    default Work on(int gpus) {
+        return this instanceof Program program && program.gpus() != gpus
+                ? new Program(program.application(), program.named(), program.units(), gpus)
+                : this;
+    }
 
     static Work of(Workload workload, String owner) {
         if (workload instanceof BuiltIn builtIn) {
@@ -28,8 +48,8 @@ public sealed interface Work {
         Command command = (Command) workload;
         double units = requireNonNullElse(command.units(), 1.0);
         return command.application() != null
-                ? new Program(command.application(), true, units)
-                : new Program(owner + "/" + program(command.argv()), false, units);
+                ? new Program(command.application(), true, units, 1)
+                : new Program(owner + "/" + program(command.argv()), false, units, 1);
     }
 
     /** The script or the text that an interpreter is given, or else the program itself. */

@@ -90,7 +90,7 @@ final class Forecast {
 
     /** Notes that the demand runs on this device, so that no second trial of it starts on the same model. */
     private void noteTrial(Demand demand, Device device) {
-        if (predictor.untried(demand.work(), device)) {
+        if (untried(predictor.predict(demand.work(), device))) {
             trials.add(trial(demand, device));
         }
     }
@@ -139,6 +139,7 @@ final class Forecast {
                 all,
                 candidate -> candidate.untried()
                         && candidate.free()
+                        && candidate.prediction().hopedSeconds() <= earliest.finishSeconds()
                         && inTime(demand, candidate)
                         && !trials.contains(trial(demand, candidate.lane().device)));
         if (trial != null) {
@@ -176,6 +177,10 @@ final class Forecast {
                 device -> predictor.predict(one, device).seconds());
     }
 
+    private static boolean untried(Prediction prediction) {
+        return prediction.worthATrial() && !prediction.keepsFailing();
+    }
+
     private static boolean inTime(Demand demand, Candidate candidate) {
         double seconds = candidate.prediction().seconds();
         return !demand.trusts(candidate.prediction()) || demand.held(seconds) == seconds;
@@ -201,7 +206,9 @@ final class Forecast {
                 demand,
                 key -> screening(demand).passed().stream()
                         .map(lane -> new Candidate(
-                                lane, predictor.predict(work, lane.device), predictor.untried(work, lane.device)))
+                                lane,
+                                predictor.predict(work, lane.device),
+                                untried(predictor.predict(work, lane.device))))
                         .toList());
     }
 

@@ -32,6 +32,7 @@ public final class Planner {
     private final Predictor predictor;
     private final Map<String, Device> devices = new TreeMap<>();
     private final Map<String, Run> runs = new HashMap<>();
+    private final Map<String, Double> occupiedSeconds = new HashMap<>();
     private final Map<Long, Task> queued = new HashMap<>();
     private final NavigableSet<Task> queue = new TreeSet<>(Task.ORDER);
 
@@ -73,6 +74,21 @@ public final class Planner {
 
     public void freed(String deviceId) {
         runs.remove(deviceId);
+    }
+
+    /** The device has something other than a job to do next, for about this long. */
+    public void occupied(String deviceId, double seconds) {
+        occupiedSeconds.put(deviceId, seconds);
+    }
+
+    public void released(String deviceId) {
+        occupiedSeconds.remove(deviceId);
+    }
+
+    public boolean idle(Device device) {
+        return device.state() == DeviceState.READY
+                && !runs.containsKey(device.id())
+                && !occupiedSeconds.containsKey(device.id());
     }
 
     public Plan plan(Instant now) {
@@ -120,7 +136,11 @@ public final class Planner {
         for (Device device : devices.values()) {
             Run run = runs.get(device.id());
             if (run == null) {
-                forecast.add(device, device.state() == DeviceState.READY ? 0 : STARTING_SECONDS);
+                forecast.add(
+                        device,
+                        device.state() == DeviceState.READY
+                                ? occupiedSeconds.getOrDefault(device.id(), 0.0)
+                                : STARTING_SECONDS);
             } else {
                 Prediction prediction = predictor.predict(run.demand().work(), device);
                 forecast.addBusy(device, remainingSeconds(run, prediction, now), run.demand(), prediction);

@@ -1,11 +1,16 @@
 package dev.ridge.workload;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ridge.formats.ArrayShape;
 import dev.ridge.formats.Words;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  * Without an {@link #input} the items are generated from the {@link #seed}.
  */
 public sealed interface BuiltIn extends Workload permits Fft, Nbody, Stencil, Debayer {
+    Map<Class<?>, String> TYPES = Stream.of(BuiltIn.class.getPermittedSubclasses())
+            .collect(Collectors.toUnmodifiableMap(
+                    type -> type, type -> type.getSimpleName().toLowerCase(Locale.ROOT)));
+
     Pattern FILE_ID = Pattern.compile("[0-9a-f]{32}");
 
     String INPUT_RULE = "must be an absolute path that the nodes share, or the id of an uploaded file";
@@ -48,6 +57,9 @@ public sealed interface BuiltIn extends Workload permits Fft, Nbody, Stencil, De
     /** The same with another {@link #amount}. */
     BuiltIn times(long amount);
 
+    /** The same on generated data, with only a checksum for its result. */
+    BuiltIn withoutFiles();
+
     /** One for a simulation, whose steps depend on each other. Otherwise the same as {@link #amount}. */
     long items();
 
@@ -58,8 +70,13 @@ public sealed interface BuiltIn extends Workload permits Fft, Nbody, Stencil, De
     /** Of one unit of {@link #amount}. */
     Cost cost();
 
-    /** Coordinates in which workloads of this type that lie close together run about as efficiently. */
+    /** Figures that may decide how efficiently a workload of this type runs. Their scale does not matter. */
     List<Double> traits();
+
+    /** How many threads one item can keep busy. */
+    default double threads() {
+        return (double) inputItem().elements();
+    }
 
     /** The device memory for one item. */
     long gpuBytes();
@@ -78,7 +95,7 @@ public sealed interface BuiltIn extends Workload permits Fft, Nbody, Stencil, De
     }
 
     default String type() {
-        return getClass().getSimpleName().toLowerCase(Locale.ROOT);
+        return requireNonNull(TYPES.get(getClass()));
     }
 
     default long itemBytes() {

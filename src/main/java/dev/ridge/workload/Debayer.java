@@ -122,6 +122,11 @@ public record Debayer(
     }
 
     @Override
+    public Debayer withoutFiles() {
+        return new Debayer(width, height, frames, bits, pattern, matrix, gamma, whiteLevel, seed, null, null);
+    }
+
+    @Override
     public long items() {
         return frames;
     }
@@ -143,7 +148,7 @@ public record Debayer(
 
     @Override
     public List<Double> traits() {
-        return List.of(0.05 * Math.log((double) width * height), bits / 4.0, width % 8 == 0 ? 0.0 : 0.5);
+        return List.of(Math.log((double) width * height), (double) bits, width % 8 == 0 ? 0.0 : 1.0);
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,6 +109,11 @@ public record Fft(
     }
 
     @Override
+    public Fft withoutFiles() {
+        return new Fft(dims, precision, kind, direction, count, seed, null, null);
+    }
+
+    @Override
     public long items() {
         return count;
     }
@@ -152,18 +158,44 @@ public record Fft(
                 0);
     }
 
+    /** The whole, the row, and the hardest of the strided axes. */
     @Override
     public List<Double> traits() {
-        return List.of(
-                0.15 * Math.log((double) points()),
-                0.4 * dims.size(),
-                0.5 * factors().compareTo(Factors.POWER_OF_TWO),
-                precision.bytes() / 4.0,
-                switch (kind) {
-                    case C2C -> 0.0;
-                    case R2C -> 0.6;
-                    case C2R -> 0.85;
-                });
+        List<List<Long>> primes = dims.stream().map(Factors::primes).toList();
+        long strided = dims.subList(0, dims.size() - 1).stream()
+                .max(Comparator.comparing(Factors::of).thenComparing(Comparator.naturalOrder()))
+                .orElse(1L);
+        List<Double> traits = new ArrayList<>(List.of(
+                Math.log((double) points()),
+                Math.log((double) points() * precision.bytes()),
+                (double) dims.size(),
+                (double) precision.bytes(),
+                kind == Kind.C2C ? 0.0 : kind == Kind.R2C ? 1.0 : 1.25,
+                Math.log((double)
+                        primes.stream().mapToLong(Collections::max).max().orElseThrow()),
+                (double) primes.stream()
+                        .mapToLong(each -> each.stream().distinct().count())
+                        .sum(),
+                Math.log((double) (points() >> Long.numberOfTrailingZeros(points()))),
+                (double) (rowLength() % 2),
+                Math.log((double) Collections.min(dims))));
+        for (long length : List.of(rowLength(), strided)) {
+            List<Long> factors = Factors.primes(length);
+            traits.addAll(List.of(
+                    Math.log((double) length * precision.bytes()),
+                    Math.log((double) Collections.max(factors)),
+                    (double) factors.stream().distinct().count(),
+                    (double) factors.size(),
+                    (double) Long.highestOneBit(length) / length,
+                    (double) factors.stream().filter(prime -> prime > 7).count(),
+                    factors.stream()
+                            .mapToDouble(prime -> Math.log((double) prime) * Math.log((double) prime))
+                            .sum(),
+                    Math.log((double) length / Collections.max(factors)),
+                    Math.log((double) (length >> Long.numberOfTrailingZeros(length)))));
+            Stream.of(2L, 3L, 5L, 7L).forEach(prime -> traits.add((double) Collections.frequency(factors, prime)));
+        }
+        return traits;
     }
 
     @Override

@@ -76,6 +76,11 @@ public record Nbody(
     }
 
     @Override
+    public Nbody withoutFiles() {
+        return new Nbody(bodies, steps, precision, dt, softening, seed, null, null);
+    }
+
+    @Override
     public long items() {
         return 1;
     }
@@ -97,7 +102,12 @@ public record Nbody(
 
     @Override
     public List<Double> traits() {
-        return List.of(0.5 * Math.log((double) bodies), (double) precision.bytes());
+        return List.of(Math.log((double) bodies), (double) precision.bytes());
+    }
+
+    @Override
+    public double threads() {
+        return (double) bodies;
     }
 
     @Override

@@ -100,6 +100,11 @@ public record Stencil(
     }
 
     @Override
+    public Stencil withoutFiles() {
+        return new Stencil(dims, steps, precision, alpha, seed, null, null);
+    }
+
+    @Override
     public long items() {
         return 1;
     }
@@ -122,7 +127,7 @@ public record Stencil(
 
     @Override
     public List<Double> traits() {
-        return List.of(0.3 * Math.log((double) itemBytes()), 0.5 * dims.size(), precision.bytes() / 4.0);
+        return List.of(Math.log(rowLength()), (double) dims.size(), (double) precision.bytes());
     }
 
     @Override

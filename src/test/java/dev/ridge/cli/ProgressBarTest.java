@@ -10,7 +10,22 @@ import org.junit.jupiter.api.Test;
 
 class ProgressBarTest {
     private static Job.Attempt predicted(double seconds, Prediction.Basis basis) {
-        return new Job.Attempt(1, null, List.of(), seconds, basis, Instant.EPOCH, null, null, null, null, null, null);
+        return new Job.Attempt(
+                1,
+                null,
+                List.of(),
+                seconds,
+                null,
+                null,
+                basis,
+                null,
+                Instant.EPOCH,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
     }
 
     @Test

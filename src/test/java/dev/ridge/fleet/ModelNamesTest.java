@@ -27,8 +27,9 @@ class ModelNamesTest {
             assertThat(card.names())
                     .allSatisfy(name -> assertThat(Catalog.builtIn()
                                     .find(name, card.memoryMib())
-                                    .map(Card::computeCapability))
-                            .contains(card.computeCapability()));
+                                    .orElseThrow()
+                                    .computeCapability())
+                            .isEqualTo(card.computeCapability()));
             assertThat(Catalog.builtIn().find(card.name(), card.memoryMib())).contains(card);
         }
     }

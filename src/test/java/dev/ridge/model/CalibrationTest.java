@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ridge.fleet.Hardware;
 import dev.ridge.fleet.Peaks;
+import dev.ridge.fleet.Stamp;
 import dev.ridge.testing.Devices;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Fft;
 import dev.ridge.workload.Nbody;
 import dev.ridge.workload.Precision;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CalibrationTest {
@@ -27,22 +30,42 @@ class CalibrationTest {
     }
 
     private static Calibration swept(BuiltIn workload) {
-        return new Calibration(PEAKS, List.of(new Sample(workload, SOME_TIME)), List.of(), "570.1", 1);
+        return new Calibration(PEAKS, List.of(new Sample(workload, SOME_TIME)), List.of(), "570.1", 1, null);
+    }
+
+    private static boolean holds(Calibration calibration, Hardware card) {
+        return calibration.holdsFor(card, Stamp.of(card));
+    }
+
+    @Test
+    void anotherPowerLimitOrEccModeCallsForANewCalibration() {
+        BiFunction<Boolean, Double, Stamp> stamp =
+                (ecc, watts) -> new Stamp("570.1", null, ecc, null, null, watts, null, List.of());
+        Calibration calibration =
+                swept(Fft.of(Precision.FP32, Fft.Kind.C2C, 8L)).under(stamp.apply(true, 300.0));
+
+        assertThat(Stream.of(
+                                stamp.apply(true, 300.0),
+                                stamp.apply(true, null),
+                                stamp.apply(true, 200.0),
+                                stamp.apply(false, 300.0))
+                        .map(now -> calibration.holdsFor(card("570.1", null), now)))
+                .containsExactly(true, true, false, false);
     }
 
     @Test
     void anotherDriverCallsForANewCalibrationAndSoForNewBlockShapes() {
         Calibration calibration = swept(Fft.of(Precision.FP32, Fft.Kind.C2C, 8L));
 
-        assertThat(calibration.holdsFor(card("570.1", null))).isTrue();
-        assertThat(calibration.holdsFor(card("580.2", null))).isFalse();
+        assertThat(holds(calibration, card("570.1", null))).isTrue();
+        assertThat(holds(calibration, card("580.2", null))).isFalse();
     }
 
     @Test
     void soDoesACufftThatHasBeenInstalledSince() {
         Calibration withoutFfts = swept(Nbody.of(Precision.FP32, 8));
 
-        assertThat(withoutFfts.holdsFor(card("570.1", "cuFFT was not found"))).isTrue();
-        assertThat(withoutFfts.holdsFor(card("570.1", null))).isFalse();
+        assertThat(holds(withoutFfts, card("570.1", "cuFFT was not found"))).isTrue();
+        assertThat(holds(withoutFfts, card("570.1", null))).isFalse();
     }
 }

@@ -6,8 +6,11 @@ import com.sun.jna.Library;
 import com.sun.jna.Native;
 import dev.ridge.fleet.ComputeCapability;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Stamp;
 import dev.ridge.formats.Sizes;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
@@ -20,18 +23,37 @@ public final class Nvml {
     private static final int MEMORY_CLOCK = 2;
     private static final int TEXT_BYTES = 128;
 
+    /** Bits among the reasons for a lowered clock. */
+    private static final long IDLE = 0x1;
+
+    private static final Map<Stamp.Throttle, Long> THROTTLES = new EnumMap<>(Map.of(
+            Stamp.Throttle.POWER_CAP,
+            0x4L,
+            Stamp.Throttle.HARDWARE_SLOWDOWN,
+            0x8L,
+            Stamp.Throttle.HEAT,
+            0x60L,
+            Stamp.Throttle.POWER_BRAKE,
+            0x80L));
+
     /** A device's handle is passed as a 64-bit integer. */
     @SuppressWarnings("checkstyle:MethodName")
     public interface Api extends Library {
         int nvmlInit_v2();
-
-        int nvmlShutdown();
 
         int nvmlSystemGetDriverVersion(byte[] version, int length);
 
         int nvmlDeviceGetCount_v2(int[] count);
 
         int nvmlDeviceGetHandleByIndex_v2(int index, long[] device);
+
+        int nvmlDeviceGetHandleByUUID(String uuid, long[] device);
+
+        int nvmlDeviceGetApplicationsClock(long device, int clock, int[] mhz);
+
+        int nvmlDeviceGetClockInfo(long device, int clock, int[] mhz);
+
+        int nvmlDeviceGetCurrentClocksThrottleReasons(long device, long[] reasons);
 
         int nvmlDeviceGetUUID(long device, byte[] uuid, int length);
 
@@ -54,28 +76,52 @@ public final class Nvml {
         this.api = api;
     }
 
-    /** None where NVML is missing or does not start. A card that does not answer is left out, and the rest stay. */
-    public static List<Hardware> gpus() {
+    /** Empty where NVML is missing or does not start. It stays open as long as the process lives. */
+    public static Optional<Nvml> open() {
         try {
-            return gpus(Native.load("libnvidia-ml.so.1", Api.class));
+            return open(Native.load("libnvidia-ml.so.1", Api.class));
         } catch (UnsatisfiedLinkError e) {
-            return List.of();
+            return Optional.empty();
         }
     }
 
-    static List<Hardware> gpus(Api api) {
-        if (api.nvmlInit_v2() != SUCCESS) {
-            return List.of();
+    static Optional<Nvml> open(Api api) {
+        return api.nvmlInit_v2() == SUCCESS ? Optional.of(new Nvml(api)) : Optional.empty();
+    }
+
+    /** A card that does not answer is left out, and the rest stay. */
+    public List<Hardware> gpus() {
+        return IntStream.range(0, requireNonNullElse(number(api::nvmlDeviceGetCount_v2), 0))
+                .mapToObj(this::describe)
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    /** The conditions at this moment. An idle card's clock says nothing. */
+    public Stamp stamp(Hardware gpu) {
+        Stamp found = Stamp.of(gpu);
+        long[] handle = new long[1];
+        if (api.nvmlDeviceGetHandleByUUID(gpu.id(), handle) != SUCCESS) {
+            return found;
         }
-        try {
-            Nvml nvml = new Nvml(api);
-            return IntStream.range(0, requireNonNullElse(number(api::nvmlDeviceGetCount_v2), 0))
-                    .mapToObj(nvml::describe)
-                    .flatMap(Optional::stream)
-                    .toList();
-        } finally {
-            api.nvmlShutdown();
-        }
+        long device = handle[0];
+        long[] reasons = new long[1];
+        boolean working =
+                api.nvmlDeviceGetCurrentClocksThrottleReasons(device, reasons) == SUCCESS && (reasons[0] & IDLE) == 0;
+        Integer clock = number(into -> api.nvmlDeviceGetApplicationsClock(device, SM_CLOCK, into));
+        Integer memoryClock = number(into -> api.nvmlDeviceGetApplicationsClock(device, MEMORY_CLOCK, into));
+        return new Stamp(
+                found.driver(),
+                found.cufft(),
+                found.ecc(),
+                clock != null ? clock : found.clockMhz(),
+                memoryClock != null ? memoryClock : found.memoryClockMhz(),
+                chip(device).powerLimitWatts(),
+                working ? number(into -> api.nvmlDeviceGetClockInfo(device, SM_CLOCK, into)) : null,
+                THROTTLES.entrySet().stream()
+                        .filter(throttle -> working && (reasons[0] & throttle.getValue()) != 0)
+                        .map(Map.Entry::getKey)
+                        .toList());
     }
 
     private Optional<Hardware> describe(int index) {

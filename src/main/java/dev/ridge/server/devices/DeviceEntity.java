@@ -1,9 +1,12 @@
 package dev.ridge.server.devices;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.ridge.api.NodeReport;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Stamp;
 import dev.ridge.model.Calibration;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
@@ -37,6 +40,9 @@ class DeviceEntity {
     @JdbcTypeCode(SqlTypes.JSON)
     private @Nullable Calibration calibration;
 
+    @JdbcTypeCode(SqlTypes.JSON)
+    private @Nullable Stamp stamp;
+
     private @Nullable String problem;
 
     protected DeviceEntity() {}
@@ -60,6 +66,7 @@ class DeviceEntity {
         state = report.ready() ? DeviceState.READY : DeviceState.CALIBRATING;
         retired = false;
         problem = report.problem();
+        stamp = report.stamp();
         if (report.calibration() != null) {
             calibration = report.calibration();
         }
@@ -78,6 +85,12 @@ class DeviceEntity {
 
     KnownDevice known() {
         Device device = Device.of(hardware, node.name(), state, calibration == null ? null : calibration.peaks());
-        return new KnownDevice(device, node.id(), retired, calibration, problem);
+        return new KnownDevice(
+                device,
+                node.id(),
+                retired,
+                calibration,
+                problem,
+                requireNonNullElseGet(stamp, () -> Stamp.of(hardware)));
     }
 }

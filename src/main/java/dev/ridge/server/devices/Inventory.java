@@ -1,5 +1,6 @@
 package dev.ridge.server.devices;
 
+import dev.ridge.api.DeviceName;
 import dev.ridge.api.NodeReport;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
@@ -27,6 +28,10 @@ public class Inventory {
         return known(
                 entities.createQuery("from DeviceEntity d join fetch d.node where not d.retired", DeviceEntity.class)
                         .getResultList());
+    }
+
+    public DeviceName name(String deviceId) {
+        return DeviceName.of(entities.find(DeviceEntity.class, deviceId).known().device());
     }
 
     /** At a server's start, what was last heard of a node may no longer hold. */

@@ -1,5 +1,6 @@
 package dev.ridge.server.dispatch;
 
+import dev.ridge.api.Errand;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
@@ -92,5 +93,12 @@ public class AgentsResource {
     public Orders.Settlement end(
             @RestPath String node, @RestPath long attempt, @RestQuery boolean published, Outcome outcome) {
         return dispatcher.changeAndGet(board -> attempts.report(board, node, attempt, outcome, published));
+    }
+
+    @PUT
+    @Path("/errands/{errand}")
+    @Operation(summary = "Report the end of a probe or a calibration")
+    public void done(@RestPath String node, @RestPath long errand, Errand.Result result) {
+        nodes.done(node, errand, result);
     }
 }

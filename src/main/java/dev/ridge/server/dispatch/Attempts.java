@@ -21,8 +21,10 @@ public class Attempts {
     private final Lifecycle lifecycle;
     private final Watches watches;
     private final MeterRegistry meters;
+    private final Learning learning;
 
-    Attempts(Lifecycle lifecycle, Watches watches, MeterRegistry meters) {
+    Attempts(Lifecycle lifecycle, Watches watches, MeterRegistry meters, Learning learning) {
+        this.learning = learning;
         this.lifecycle = lifecycle;
         this.watches = watches;
         this.meters = meters;
@@ -88,7 +90,8 @@ public class Attempts {
                 board.device(attempt.deviceId()).map(KnownDevice::device).orElse(null);
         Lifecycle.Aftermath aftermath = lifecycle.end(attempt, device, outcome, board::placeableNow);
         board.ended(attempt);
-        aftermath.lesson().ifPresent(board::learn);
+        aftermath.lesson().ifPresent(lesson -> learning.fromJob(board, lesson));
+        board.errands().on(attempt.deviceId()).ifPresent(due -> watches.changed(new Watches.OfNode(due.nodeId())));
         meters.counter("ridge.attempts", "ending", Words.of(outcome.ending())).increment();
         if (outcome.ending() == Ending.SUCCEEDED) {
             meters.summary("ridge.actual.over.predicted").record(outcome.seconds() / attempt.predictedSeconds());

@@ -5,6 +5,7 @@ import dev.ridge.host.Threads;
 import dev.ridge.placement.Plan;
 import dev.ridge.server.devices.Inventory;
 import dev.ridge.server.jobs.JobStore;
+import dev.ridge.server.models.Cards;
 import dev.ridge.server.models.Measurements;
 import dev.ridge.server.web.Problems;
 import dev.ridge.server.web.Rebuff;
@@ -21,10 +22,12 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +47,8 @@ public class Dispatcher {
     private final JobStore jobs;
     private final Measurements measurements;
     private final Attempts attempts;
+    private final Cards cards;
+    private final Executor fitter = new Fitter();
     private volatile boolean stopped;
     private @Nullable Board board;
     private Instant planDue = Instant.MIN;
@@ -57,7 +62,8 @@ public class Dispatcher {
         }
     }
 
-    Dispatcher(Inventory inventory, JobStore jobs, Measurements measurements, Attempts attempts) {
+    Dispatcher(Inventory inventory, JobStore jobs, Measurements measurements, Attempts attempts, Cards cards) {
+        this.cards = cards;
         this.inventory = inventory;
         this.jobs = jobs;
         this.measurements = measurements;
@@ -93,6 +99,15 @@ public class Dispatcher {
         changeAndGet(current -> {
             change.accept(current);
             return true;
+        });
+    }
+
+    /** For a change to the database that is easier read back than applied to the board. */
+    public <T> T changeAndReload(Supplier<T> change) {
+        return changeAndGet(current -> {
+            T value = change.get();
+            board = null;
+            return value;
         });
     }
 
@@ -145,7 +160,7 @@ public class Dispatcher {
     }
 
     private void plan() {
-        if (stopped || (board != null && now().isBefore(planDue))) {
+        if (stopped || (board != null && !board.refresh(now()) && now().isBefore(planDue))) {
             return;
         }
         try {
@@ -180,9 +195,11 @@ public class Dispatcher {
     }
 
     private Board rebuild() {
-        Board fresh = new Board();
+        Board fresh = new Board(cards.catalog(), fitter);
         inventory.all().forEach(fresh::update);
         measurements.recent().forEach(fresh::learn);
+        // What these showed has had its alert.
+        fresh.predictor().takeFindings();
         jobs.live().forEach(fresh::running);
         jobs.queued().forEach(fresh::queue);
         return fresh;

@@ -3,6 +3,7 @@ package dev.ridge.server.dispatch;
 import dev.ridge.api.JobState;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.formats.Words;
+import dev.ridge.server.alerts.Alerts;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -14,7 +15,10 @@ import java.util.function.Function;
 class Gauges implements MeterBinder {
     private final Dispatcher dispatcher;
 
-    Gauges(Dispatcher dispatcher) {
+    private final Alerts alerts;
+
+    Gauges(Dispatcher dispatcher, Alerts alerts) {
+        this.alerts = alerts;
         this.dispatcher = dispatcher;
     }
 
@@ -22,6 +26,7 @@ class Gauges implements MeterBinder {
     public void bindTo(MeterRegistry meters) {
         gauge(meters, "ridge.jobs", JobState.QUEUED, Board::queueLength);
         gauge(meters, "ridge.jobs", JobState.RUNNING, board -> board.live().size());
+        Gauge.builder("ridge.alerts", alerts::open).register(meters);
         for (DeviceState state : DeviceState.values()) {
             gauge(
                     meters,

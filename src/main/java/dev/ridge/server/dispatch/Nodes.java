@@ -2,6 +2,7 @@ package dev.ridge.server.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ridge.api.Errand;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.host.Threads;
@@ -30,12 +31,14 @@ class Nodes {
     private final Dispatcher dispatcher;
     private final Inventory inventory;
     private final Attempts attempts;
+    private final Learning learning;
     private final Map<String, Long> lastHeardNanos = new ConcurrentHashMap<>();
 
     /** Those that have reported since this server started, and have not gone offline since. */
     private final Set<String> present = ConcurrentHashMap.newKeySet();
 
-    Nodes(Dispatcher dispatcher, Inventory inventory, Attempts attempts) {
+    Nodes(Dispatcher dispatcher, Inventory inventory, Attempts attempts, Learning learning) {
+        this.learning = learning;
         this.dispatcher = dispatcher;
         this.inventory = inventory;
         this.attempts = attempts;
@@ -59,7 +62,7 @@ class Nodes {
         heard(nodeId);
         return dispatcher.changeAndGet(board -> {
             List<KnownDevice> devices = inventory.report(nodeId, report);
-            devices.forEach(board::update);
+            devices.forEach(known -> learning.reported(board, known));
             present.add(nodeId);
             return new NodeReport.Receipt(devices.stream()
                     .filter(known -> known.calibration() != null && !known.needsCalibration())
@@ -75,7 +78,7 @@ class Nodes {
 
     Orders orders(String nodeId, Orders.Holding holding) {
         if (!present.contains(nodeId)) {
-            return new Orders(List.of(), Set.of(), true);
+            return new Orders(List.of(), Set.of(), true, List.of());
         }
         Set<Long> stop = new HashSet<>(holding.attempts());
         List<Orders.Assignment> start = new ArrayList<>();
@@ -90,7 +93,17 @@ class Nodes {
             }
         }
         stop.removeAll(holding.stopping());
-        return new Orders(start, stop, false);
+        Set<Long> begun = holding.errands();
+        List<Errand> errands = begun == null
+                ? List.of()
+                : dispatcher.ask(board -> board.handOutErrands(nodeId)).stream()
+                        .filter(errand -> !begun.contains(errand.id()))
+                        .toList();
+        return new Orders(start, stop, false, errands);
+    }
+
+    void done(String nodeId, long errand, Errand.Result result) {
+        dispatcher.change(board -> learning.done(board, nodeId, errand, result));
     }
 
     void leave(String nodeId) {

@@ -60,6 +60,9 @@ public final class Outlook {
     }
 
     private String waiting(Task task) {
+        if (board.errands().holds(task.job())) {
+            return "a slice of it is being timed";
+        }
         if (offers == null) {
             offers = board.planner().outlook(Dispatcher.now(), DEPTH);
         }

@@ -6,6 +6,7 @@ import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
 import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
+import dev.ridge.model.Limit;
 import dev.ridge.model.Prediction;
 import dev.ridge.placement.Plan;
 import dev.ridge.workload.JobSpec;
@@ -49,6 +50,16 @@ class AttemptEntity {
     String nodeId;
     double predictedSeconds;
 
+    @Nullable
+    Double lowSeconds;
+
+    @Nullable
+    Double highSeconds;
+
+    @Enumerated(EnumType.STRING)
+    @Nullable
+    Limit limitedBy;
+
     @Enumerated(EnumType.STRING)
     Prediction.Basis basis;
 
@@ -75,6 +86,9 @@ class AttemptEntity {
         this.task = task;
         this.nodeId = nodeId;
         predictedSeconds = start.offer().prediction().seconds();
+        lowSeconds = start.offer().prediction().lowSeconds();
+        highSeconds = start.offer().prediction().highSeconds();
+        limitedBy = start.offer().prediction().limit();
         basis = start.offer().prediction().basis();
         explanation = Estimate.of(start.explanation(), now);
         startedAt = now;
@@ -123,24 +137,24 @@ class AttemptEntity {
     Job.Attempt view() {
         List<DeviceName> devices =
                 allocations.stream().map(AllocationEntity::name).toList();
-        Outcome how = outcome;
-        if (how == null) {
-            return new Job.Attempt(
-                    id, task.items, devices, predictedSeconds, basis, startedAt, null, null, null, null, null, null);
-        }
-        Double compute = how.computed() == null ? null : how.computed().timing().computeSeconds();
+        Optional<Outcome> how = Optional.ofNullable(outcome);
         return new Job.Attempt(
                 id,
                 task.items,
                 devices,
                 predictedSeconds,
+                lowSeconds,
+                highSeconds,
                 basis,
+                limitedBy,
                 startedAt,
                 endedAt,
-                how.ending(),
-                how.reason(),
-                how.seconds(),
-                compute,
-                how.exitCode());
+                how.map(Outcome::ending).orElse(null),
+                how.map(Outcome::reason).orElse(null),
+                how.map(Outcome::seconds).orElse(null),
+                how.map(Outcome::computed)
+                        .map(computed -> computed.timing().computeSeconds())
+                        .orElse(null),
+                how.map(Outcome::exitCode).orElse(null));
     }
 }

@@ -1,5 +1,7 @@
 package dev.ridge.server.jobs;
 
+import dev.ridge.api.Accuracy;
+import dev.ridge.api.Ending;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
@@ -13,9 +15,11 @@ import jakarta.persistence.EntityManager;
 import jakarta.transaction.Transactional;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 @Transactional
 public class JobStore {
+    private static final int JUDGED_ATTEMPTS = 2000;
+
     private final EntityManager entities;
 
     JobStore(EntityManager entities) {
@@ -99,6 +105,34 @@ public class JobStore {
         List<AttemptEntity> attempts = attemptsOf(job);
         return new JobTask.TaskList(
                 tasks.stream().map(task -> task.view(attempts)).toList());
+    }
+
+    /** Over the latest attempts that succeeded, except those whose time was only guessed. */
+    public Accuracy.AccuracyList accuracy() {
+        List<Long> latest = entities.createQuery(
+                        "select id from AttemptEntity where task.state = SUCCEEDED and basis <> GUESS order by id desc",
+                        Long.class)
+                .setMaxResults(JUDGED_ATTEMPTS)
+                .getResultList();
+        Map<String, Map<String, List<Job.Attempt>>> groups = new TreeMap<>();
+        entities.createQuery(
+                        "from AttemptEntity a join fetch a.task t join fetch t.job join fetch a.allocations where a.id in :ids",
+                        AttemptEntity.class)
+                .setParameter("ids", latest)
+                .getResultList()
+                .forEach(attempt -> {
+                    Job.Attempt view = attempt.view();
+                    if (view.ending() == Ending.SUCCEEDED) {
+                        groups.computeIfAbsent(
+                                        attempt.task.task().demand().work().topic(), key -> new TreeMap<>())
+                                .computeIfAbsent(view.devices().get(0).model(), key -> new ArrayList<>())
+                                .add(view);
+                    }
+                });
+        List<Accuracy> items = new ArrayList<>();
+        groups.forEach((workload, byModel) ->
+                byModel.forEach((model, attempts) -> items.add(Accuracy.of(workload, model, attempts))));
+        return new Accuracy.AccuracyList(items);
     }
 
     public List<Task> queued() {

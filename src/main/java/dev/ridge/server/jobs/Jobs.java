@@ -8,6 +8,7 @@ import dev.ridge.placement.Demand;
 import dev.ridge.placement.Task;
 import dev.ridge.server.dispatch.Attempts;
 import dev.ridge.server.dispatch.Dispatcher;
+import dev.ridge.server.dispatch.Learning;
 import dev.ridge.server.dispatch.Outlook;
 import dev.ridge.server.web.Rebuff;
 import dev.ridge.workload.JobSpec;
@@ -25,8 +26,10 @@ class Jobs {
     private final JobStore store;
     private final Dispatcher dispatcher;
     private final Attempts attempts;
+    private final Learning learning;
 
-    Jobs(JobStore store, Dispatcher dispatcher, Attempts attempts) {
+    Jobs(JobStore store, Dispatcher dispatcher, Attempts attempts, Learning learning) {
+        this.learning = learning;
         this.store = store;
         this.dispatcher = dispatcher;
         this.attempts = attempts;
@@ -51,7 +54,7 @@ class Jobs {
             throw new Rebuff(Rebuff.UNPROCESSABLE, refusal.message());
         });
         Task task = store.add(spec, owner, key, Dispatcher.now());
-        dispatcher.change(board -> board.arrived(task));
+        dispatcher.change(board -> learning.arrived(board, task));
         return task;
     }
 

@@ -9,8 +9,9 @@ import jakarta.persistence.Table;
 import org.hibernate.annotations.Immutable;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.type.SqlTypes;
+import org.jspecify.annotations.Nullable;
 
-/** What one attempt taught. */
+/** One piece of evidence, and the attempt that it came from, if any. */
 @Entity
 @Immutable
 @Table(name = "measurements")
@@ -19,7 +20,10 @@ class MeasurementEntity {
     @GeneratedValue(strategy = GenerationType.IDENTITY)
     long id;
 
-    long attemptId;
+    @Nullable
+    Long attemptId;
+
+    int remembered;
     String series;
 
     @JdbcTypeCode(SqlTypes.JSON)
@@ -27,9 +31,10 @@ class MeasurementEntity {
 
     protected MeasurementEntity() {}
 
-    MeasurementEntity(long attemptId, Measurement body) {
+    MeasurementEntity(@Nullable Long attemptId, Measurement body) {
         this.attemptId = attemptId;
         this.series = body.series();
+        this.remembered = body.remembered();
         this.body = body;
     }
 }

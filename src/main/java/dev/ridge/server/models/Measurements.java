@@ -1,11 +1,11 @@
 package dev.ridge.server.models;
 
 import dev.ridge.api.Computed;
+import dev.ridge.api.Ending;
 import dev.ridge.api.Outcome;
 import dev.ridge.fleet.Device;
 import dev.ridge.model.Measurement;
 import dev.ridge.model.Sample;
-import dev.ridge.model.Strength;
 import dev.ridge.model.Timing;
 import dev.ridge.model.Work;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -13,6 +13,10 @@ import jakarta.persistence.EntityManager;
 import jakarta.transaction.Transactional;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every measurement is kept, and the models are built afresh from the latest at each start. */
@@ -21,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public class Measurements {
     /** A shorter run is all noise, and one of no time at all would make its device look infinitely fast. */
     private static final double LEAST_SECONDS = 0.001;
+
+    private static final int SERIES_AT_ONCE = 1000;
 
     private final EntityManager entities;
 
@@ -35,30 +41,61 @@ public class Measurements {
         return lesson;
     }
 
+    public void record(Measurement measurement) {
+        entities.persist(new MeasurementEntity(null, measurement));
+    }
+
     /** As many of each series as the models remember, oldest first. */
     public List<Measurement> recent() {
         String latest = """
                 select id from (
-                    select m.id as id, row_number() over (partition by m.series order by m.id desc) as age
+                    select m.id as id, m.remembered as remembered, row_number() over (partition by m.series order by m.id desc) as age
                     from MeasurementEntity m)
-                where age <= :remembered""";
+                where age <= remembered""";
         return entities.createQuery(
                         "select body from MeasurementEntity where id in (" + latest + ") order by id",
                         Measurement.class)
-                .setParameter("remembered", Measurement.REMEMBERED)
                 .getResultList();
+    }
+
+    /** Returns those that were not there already, so that importing a file twice does not make it count twice. */
+    List<Measurement> addImported(List<Measurement> timings) {
+        Set<Measurement> known = imported(timings).map(stored -> stored.body).collect(Collectors.toSet());
+        List<Measurement> added =
+                timings.stream().filter(timing -> !known.contains(timing)).toList();
+        added.forEach(this::record);
+        return added;
+    }
+
+    int removeImported(List<Measurement> timings) {
+        Set<Measurement> unwanted = Set.copyOf(timings);
+        List<MeasurementEntity> found = imported(timings)
+                .filter(stored -> unwanted.contains(stored.body))
+                .toList();
+        found.forEach(entities::remove);
+        return Math.min(found.size(), timings.size());
+    }
+
+    private Stream<MeasurementEntity> imported(List<Measurement> timings) {
+        List<String> series =
+                timings.stream().map(Measurement::series).distinct().toList();
+        return IntStream.iterate(0, from -> from < series.size(), from -> from + SERIES_AT_ONCE)
+                .boxed()
+                .flatMap(from -> entities
+                        .createQuery(
+                                "from MeasurementEntity where attemptId is null and series in :series",
+                                MeasurementEntity.class)
+                        .setParameter("series", series.subList(from, Math.min(series.size(), from + SERIES_AT_ONCE)))
+                        .getResultList()
+                        .stream());
     }
 
     private static @Nullable Measurement lesson(Work work, Device device, Outcome outcome) {
         if (work instanceof Work.Program program) {
             return switch (outcome.ending()) {
                 case SUCCEEDED ->
-                    new Measurement.ProgramRun(
-                            program.application(),
-                            device.model(),
-                            Strength.of(device).overall(),
-                            program.units(),
-                            Math.max(LEAST_SECONDS, outcome.seconds()));
+                    Measurement.ProgramRun.of(
+                            program, device, Math.max(LEAST_SECONDS, outcome.seconds()), outcome.stamp());
                 case FAILED -> new Measurement.ProgramFailure(program.application(), device.model(), 0);
                 case TIMED_OUT ->
                     new Measurement.ProgramFailure(
@@ -67,10 +104,11 @@ public class Measurements {
             };
         }
         Computed result = outcome.computed();
-        if (result == null) {
+        if (result == null || outcome.ending() != Ending.SUCCEEDED) {
             return null;
         }
         Timing timing = outcome.coldStart() ? result.timing() : result.timing().within(outcome.seconds());
-        return new Measurement.KernelRun(device.id(), new Sample(((Work.Kernel) work).workload(), timing));
+        return new Measurement.KernelRun(
+                device.id(), new Sample(((Work.Kernel) work).workload(), timing), outcome.stamp());
     }
 }

@@ -1,8 +1,12 @@
 package dev.ridge.server.web;
 
 import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Failure;
+import dev.ridge.formats.TextFile;
 import dev.ridge.formats.Words;
 import dev.ridge.workload.InvalidField;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +42,19 @@ public final class Params {
             return text == null || text.isEmpty() ? null : Words.parse(type, text);
         } catch (BadInput e) {
             throw new InvalidField(name, e.getMessage());
+        }
+    }
+
+    /** What errors call a file that came as a request's body. */
+    public static String fileName(@Nullable String name) {
+        return name == null || name.isBlank() ? "the body" : Words.cut(name, 200);
+    }
+
+    public static String text(@Nullable String name, InputStream body) {
+        try {
+            return TextFile.read(body, fileName(name));
+        } catch (IOException e) {
+            throw new BadInput(fileName(name) + ": " + Failure.describe(e));
         }
     }
 }

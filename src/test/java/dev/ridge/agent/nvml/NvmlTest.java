@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Stamp;
+import dev.ridge.testing.Devices;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class NvmlTest {
@@ -32,10 +36,43 @@ class NvmlTest {
                     return 0;
                 });
 
-        assertThat(Nvml.gpus(threeCardsThatTellOnlyTheirUuid))
+        assertThat(Nvml.open(threeCardsThatTellOnlyTheirUuid).orElseThrow().gpus())
                 .allSatisfy(gpu -> assertThat(gpu.chip()).isEqualTo(Hardware.Chip.UNKNOWN))
                 .allSatisfy(gpu -> assertThat(gpu.memory()).isEqualTo(new Hardware.Memory(null, null, null, null)))
                 .extracting(Hardware::id)
                 .containsExactly("GPU-0", "GPU-2");
+    }
+
+    @Test
+    void aStampHoldsTheClockAndTheThrottlingOfACardThatWorks() {
+        long[] reasons = {0x4 | 0x20};
+        Nvml.Api card = (Nvml.Api) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Nvml.Api.class}, (proxy, method, args) -> {
+                    switch (method.getName()) {
+                        case "nvmlInit_v2", "nvmlDeviceGetHandleByUUID" -> {}
+                        case "nvmlDeviceGetCurrentClocksThrottleReasons" -> ((long[]) args[1])[0] = reasons[0];
+                        case "nvmlDeviceGetApplicationsClock" -> ((int[]) args[2])[0] = 1500;
+                        case "nvmlDeviceGetClockInfo" -> ((int[]) args[2])[0] = 900;
+                        default -> {
+                            return NOT_SUPPORTED;
+                        }
+                    }
+                    return 0;
+                });
+        Supplier<Stamp> stamp = () ->
+                Nvml.open(card).orElseThrow().stamp(Devices.gpu("GPU-0", "T4").hardware());
+
+        assertThat(stamp.get())
+                .isEqualTo(new Stamp(
+                        null,
+                        null,
+                        null,
+                        1500,
+                        1500,
+                        null,
+                        900,
+                        List.of(Stamp.Throttle.POWER_CAP, Stamp.Throttle.HEAT)));
+        reasons[0] = 0x1;
+        assertThat(stamp.get()).isEqualTo(stamp.get().setUp());
     }
 }

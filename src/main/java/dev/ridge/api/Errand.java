@@ -1,0 +1,16 @@
+package dev.ridge.api;
+
+import dev.ridge.fleet.Stamp;
+import dev.ridge.model.Sample;
+import dev.ridge.workload.BuiltIn;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something for a node to measure on one device, between jobs. It is not stored: a lost errand is given up, or ordered again.
+ *
+ * @param slice what to time, for at most {@code seconds}; null for a calibration
+ */
+public record Errand(long id, String deviceId, @Nullable BuiltIn slice, double seconds) {
+    /** What came of it. A calibration travels in the node's report. */
+    public record Result(@Nullable Sample sample, @Nullable Stamp stamp) {}
+}

@@ -1,0 +1,113 @@
+package dev.ridge.cli;
+
+import dev.ridge.api.Receipt;
+import dev.ridge.client.UserClient;
+import dev.ridge.formats.Csv;
+import dev.ridge.formats.TextFile;
+import dev.ridge.formats.Words;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code ridge models}. */
+@CommandLine.Command(
+        description = "Predict run times, import and export timings, and see how good the predictions are.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            PredictCommand.class,
+            ModelsCommand.Import.class,
+            ModelsCommand.Export.class,
+            ModelsCommand.Accurate.class
+        })
+final class ModelsCommand {
+    /** {@code ridge models import}. */
+    @CommandLine.Command(
+            name = "import",
+            description = "Teach the server timings from CSV. A file with a bad row adds nothing.")
+    static final class Import implements Runnable {
+        @Parameters(
+                paramLabel = "FILE",
+                arity = "1..*",
+                description = "Columns: gpu, seconds, and application and units or a built-in workload's fields.")
+        List<Path> files = new ArrayList<>();
+
+        @Option(names = "--undo", description = "Remove the timings that these files added.")
+        boolean undo;
+
+        @Mixin
+        ClientOptions client;
+
+        @Override
+        public void run() {
+            UserClient server = client.connect();
+            for (Path file : files) {
+                Receipt receipt = server.importTimings(file.toString(), TextFile.read(file), undo);
+                receipt.notes().forEach(note -> System.err.println("ridge: " + note));
+                client.print(
+                        receipt,
+                        done -> (undo ? "Removed " : "Imported ") + Words.count(done.changed(), "timing") + " from "
+                                + file
+                                + (done.unchanged() == 0
+                                        ? "."
+                                        : "; " + done.unchanged()
+                                                + (undo ? " had not been imported." : " had been imported before.")));
+            }
+        }
+    }
+
+    /** {@code ridge models export}. */
+    @CommandLine.Command(
+            name = "export",
+            description =
+                    "Print the timings that the server's models rest on, as CSV that `import` and `predict` read.")
+    static final class Export implements Runnable {
+        @Mixin
+        ClientOptions client;
+
+        @Override
+        public void run() {
+            String csv = client.connect().exportTimings();
+            client.print(
+                    new CsvItems(Csv.read("the export", csv, "gpu").stream()
+                            .map(row -> CsvItems.item(row.header(), row.written()))
+                            .toList()),
+                    items -> csv.stripTrailing());
+        }
+    }
+
+    /** {@code ridge models accuracy}. */
+    @CommandLine.Command(
+            name = "accuracy",
+            description = "Compare the predictions made before the start with the times that jobs took.")
+    static final class Accurate implements Runnable {
+        @Mixin
+        ClientOptions client;
+
+        @Override
+        public void run() {
+            client.print(client.connect().accuracy(), all -> {
+                Table table = new Table(
+                        "WORKLOAD", "MODEL", ">JOBS", ">MEDIAN ERROR", ">90% WITHIN", ">BIAS", ">IN INTERVAL");
+                all.items()
+                        .forEach(each -> table.row(
+                                Words.cut(each.workload(), 40),
+                                each.model(),
+                                each.jobs(),
+                                percent(each.medianError()),
+                                percent(each.ninetiethError()),
+                                (each.bias() > 0 ? "+" : "") + percent(each.bias()),
+                                Table.cell(each.covered(), share -> Math.round(100 * share) + "%")));
+                return all.items().isEmpty() ? "No job with a prediction has succeeded yet." : table.toString();
+            });
+        }
+
+        private static String percent(double share) {
+            return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+        }
+    }
+}

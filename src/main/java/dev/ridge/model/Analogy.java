@@ -1,0 +1,85 @@
+package dev.ridge.model;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries an application's times over to a model that it has not run on. Each witness is a pattern of speeds across
+ * models: that of another application, or that of a program limited by one figure of the cards. The better a witness
+ * fits the times that are known, the more it counts.
+ */
+final class Analogy {
+    /** How far a like application's ratio between two models is from this one's. */
+    private static final double LIKE_DEVIATION = 0.2;
+
+    /** What no witness accounts for. */
+    private static final double UNEXPLAINED_DEVIATION = 0.2;
+
+    private final Map<String, Double> known;
+    private final String target;
+    private final Map<Limit, Double> weightByLimit = new EnumMap<>(Limit.class);
+    private double weights;
+    private double sum;
+    private double squares;
+
+    /** The known times are logarithms, by model. */
+    Analogy(Map<String, Double> known, String target, Function<String, Strength> strengths) {
+        this.known = known;
+        this.target = target;
+        hear(0.4, model -> -Math.log(strengths.apply(model).overall()));
+        weightByLimit.put(
+                Limit.BANDWIDTH,
+                hear(0.25, model -> -Math.log(strengths.apply(model).bytesPerSecond())));
+        weightByLimit.put(
+                Limit.FP32, hear(0.25, model -> -Math.log(strengths.apply(model).fp32Flops())));
+        weightByLimit.put(
+                Limit.FP64, hear(0.07, model -> -Math.log(strengths.apply(model).fp64Flops())));
+        weightByLimit.put(Limit.LAUNCH, hear(0.03, model -> 0.0));
+    }
+
+    /** Takes a witness's times, null where it has none, and returns the weight that it gets. */
+    double hear(double credit, Function<String, @Nullable Double> witness) {
+        Double onTarget = witness.apply(target);
+        double[] gaps = known.entrySet().stream()
+                .flatMapToDouble(each -> {
+                    Double theirs = witness.apply(each.getKey());
+                    return theirs == null ? DoubleStream.empty() : DoubleStream.of(each.getValue() - theirs);
+                })
+                .toArray();
+        if (onTarget == null || gaps.length == 0) {
+            return 0;
+        }
+        double gap = DoubleStream.of(gaps).average().orElseThrow();
+        double misfit = DoubleStream.of(gaps)
+                .map(each -> Math.pow((each - gap) / LIKE_DEVIATION, 2))
+                .sum();
+        // A model on which the witness is silent counts as a middling fit. The tails are heavy, so no witness is ruled
+        // out.
+        double weight = credit * Math.pow(1 + (misfit + 2 * (known.size() - gaps.length)) / 3, -2);
+        weights += weight;
+        sum += weight * (onTarget + gap);
+        squares += weight * (onTarget + gap) * (onTarget + gap);
+        return weight;
+    }
+
+    LogFactor seconds() {
+        double mean = sum / weights;
+        return new LogFactor(
+                mean,
+                LogFactor.DEVIATIONS
+                        * Math.sqrt(Math.max(0, squares / weights - mean * mean)
+                                + UNEXPLAINED_DEVIATION * UNEXPLAINED_DEVIATION));
+    }
+
+    /** The figure of the cards that the known times follow best. One model alone does not tell. */
+    Optional<Limit> limit() {
+        return weightByLimit.entrySet().stream()
+                .filter(any -> known.size() > 1)
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.ridge.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/**
+ * How far off the roofline is for one type of workload, learned from the timings of every model. It never changes, so
+ * it is fitted on one thread and read on another.
+ */
+final class Correction {
+    /** The margin of a roofline that no timing has corrected. */
+    static final double ROOFLINE_MARGIN = 0.6;
+
+    /** A model with this many shapes speaks for itself. The others differ from those by a {@link CardEffect}. */
+    private static final int WELL_KNOWN = 100;
+
+    /** The disagreement that is assumed even where all trees agree. */
+    private static final double LEAST_SPREAD = 0.02;
+
+    /** The margin holds this share of the rows that trees had not seen. The whole forest does better than those few trees: nine in ten. */
+    private static final double HELD_OUT_SHARE = 0.875;
+
+    /** With few shapes the trees have little to disagree on, so the roofline's own margin counts as this many. */
+    private static final double PRIOR_SHAPES = 0.7;
+
+    private final Map<String, CardEffect> effects = new HashMap<>();
+    private final Set<String> models = new HashSet<>();
+    private final double[] targets;
+    private final Forest forest;
+    private final double marginPerSpread;
+    private final double leastMargin;
+
+    /**
+     * One shape on one model.
+     *
+     * @param logRatio actual over roofline time
+     * @param doubtful whether it is a lone timing, which the model's other shapes may contradict
+     */
+    record Row(String model, Roofline roofline, double logRatio, boolean doubtful) {}
+
+    static Correction fit(List<Row> rows) {
+        Correction first = new Correction(rows);
+        Set<Row> wild = first.wild(rows);
+        return wild.isEmpty() || wild.size() == rows.size()
+                ? first
+                : new Correction(
+                        rows.stream().filter(row -> !wild.contains(row)).toList());
+    }
+
+    /** Whether a lone timing is so far from what was expected that it is more likely a fault than news. */
+    static boolean wild(double logRatio, LogFactor expected) {
+        return Math.abs(logRatio - expected.value())
+                > Math.min(Math.log(6), Math.max(Math.log(2.5), 3 * expected.margin()));
+    }
+
+    private Correction(List<Row> rows) {
+        Map<String, List<Row>> byModel = rows.stream().collect(Collectors.groupingBy(Row::model));
+        models.addAll(byModel.keySet());
+        String bestKnown = Collections.max(
+                        new TreeMap<>(byModel).entrySet(),
+                        Comparator.comparingInt(model -> model.getValue().size()))
+                .getKey();
+        Predicate<String> anchor = model ->
+                model.equals(bestKnown) || requireNonNull(byModel.get(model)).size() >= WELL_KNOWN;
+        List<Row> anchors =
+                rows.stream().filter(row -> anchor.test(row.model())).toList();
+        Forest known = grow(anchors, anchors.stream().mapToDouble(Row::logRatio).toArray());
+        IdentityHashMap<Row, Double> levelled = new IdentityHashMap<>();
+        byModel.forEach((model, own) -> {
+            if (!anchor.test(model)) {
+                List<CardEffect.Surprise> surprises = own.stream()
+                        .map(row -> new CardEffect.Surprise(
+                                row.roofline(),
+                                row.logRatio(),
+                                known.predict(row.roofline().features()).value()))
+                        .toList();
+                CardEffect effect = new CardEffect(surprises);
+                effects.put(model, effect);
+                IntStream.range(0, own.size())
+                        .forEach(i -> levelled.put(
+                                own.get(i),
+                                effect.on(
+                                                own.get(i).roofline(),
+                                                surprises.get(i).expected())
+                                        .value()));
+            }
+        });
+        targets = rows.stream()
+                .mapToDouble(row -> row.logRatio() - levelled.getOrDefault(row, 0.0))
+                .toArray();
+        forest = effects.isEmpty() ? known : grow(rows, targets);
+        double[] misses = IntStream.range(0, rows.size())
+                .boxed()
+                .flatMap(row -> forest
+                        .heldOut(row)
+                        .map(vote -> Math.abs(targets[row] - vote.value()) / (vote.spread() + LEAST_SPREAD))
+                        .stream())
+                .mapToDouble(miss -> miss)
+                .toArray();
+        marginPerSpread = misses.length < 10 ? 2 : Median.quantile(HELD_OUT_SHARE, DoubleStream.of(misses));
+        leastMargin = ROOFLINE_MARGIN * Math.sqrt(PRIOR_SHAPES / (PRIOR_SHAPES + rows.size()));
+    }
+
+    boolean knows(String model) {
+        return models.contains(model);
+    }
+
+    LogFactor on(String model, Roofline roofline) {
+        LogFactor shared = factor(forest.predict(roofline.features()));
+        CardEffect effect = effects.get(model);
+        return effect != null
+                ? shared.times(effect.on(roofline, shared.value()))
+                : shared.widened(knows(model) ? 0 : CardEffect.UNSEEN_MARGIN);
+    }
+
+    private LogFactor factor(Forest.Vote vote) {
+        return new LogFactor(vote.value(), marginPerSpread * (vote.spread() + LEAST_SPREAD)).widened(leastMargin);
+    }
+
+    private Set<Row> wild(List<Row> rows) {
+        return IntStream.range(0, rows.size())
+                .filter(i -> rows.get(i).doubtful()
+                        && forest.heldOut(i)
+                                .filter(vote -> wild(targets[i], factor(vote)))
+                                .isPresent())
+                .mapToObj(rows::get)
+                .collect(Collectors.toSet());
+    }
+
+    private static Forest grow(List<Row> rows, double[] targets) {
+        // Held out by lengths, as a new job is more often of new lengths than of old ones in another precision.
+        Map<List<Long>, Integer> families = new HashMap<>();
+        return new Forest(
+                rows.stream().map(row -> row.roofline().features()).toArray(float[][]::new),
+                targets,
+                rows.stream()
+                        .mapToInt(row ->
+                                families.computeIfAbsent(row.roofline().call().lengths(), key -> families.size()))
+                        .toArray());
+    }
+}

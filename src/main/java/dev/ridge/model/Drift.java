@@ -1,0 +1,136 @@
+package dev.ridge.model;
+
+import dev.ridge.fleet.Stamp;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Pace} of every device, and what there is to say about it. */
+final class Drift {
+    static final String COMMANDS = "command";
+
+    /** A smaller loss moves the predictions, but is not worth an alert. */
+    private static final double NOTABLE = Math.log(1.1);
+
+    private static final Map<String, String> PLURALS = Map.of("fft", "FFTs", COMMANDS, "Commands");
+
+    private final Map<String, Watched> devices = new HashMap<>();
+    private final List<Finding> findings = new ArrayList<>();
+
+    private record Trouble(Finding.Kind kind, String subject) {}
+
+    private static final class Watched {
+        final Map<String, Pace> paces = new HashMap<>();
+        final Set<Trouble> raised = new HashSet<>();
+        String likeness = "";
+    }
+
+    /** Devices of equal {@code likeness} are siblings. */
+    void watch(String deviceId, String likeness) {
+        watched(deviceId).likeness = likeness;
+    }
+
+    void forget(String deviceId) {
+        devices.remove(deviceId);
+    }
+
+    Pace pace(String deviceId, String subject) {
+        Watched device = watched(deviceId);
+        return device.paces.computeIfAbsent(subject, key -> new Pace(!subject.equals(COMMANDS)));
+    }
+
+    void setUpChanged(String deviceId, List<Stamp.Change> changes) {
+        if (!changes.isEmpty()) {
+            String to = changes.stream()
+                    .map(change -> change.setting() + " " + change.to())
+                    .collect(Collectors.joining(" and "));
+            pace(deviceId, COMMANDS);
+            watched(deviceId).paces.values().forEach(pace -> pace.setUpChanged(to));
+        }
+    }
+
+    /** Returns whether the device's predictions have moved. */
+    boolean observe(String deviceId, String subject, Pace.Run run) {
+        Pace pace = pace(deviceId, subject);
+        boolean wasSettled = pace.settled();
+        boolean wasErratic = pace.erratic();
+        boolean shifted = pace.observe(run);
+        if (shifted || pace.settled() != wasSettled) {
+            judge(deviceId, subject, shifted);
+        }
+        report(
+                deviceId,
+                Finding.Kind.ERRATIC,
+                subject,
+                pace.erratic()
+                        ? plural(subject) + " are erratic: like runs differ by about "
+                                + Math.round(100 * pace.scatter()) + "%"
+                        : null,
+                false);
+        return shifted || pace.erratic() != wasErratic;
+    }
+
+    /** A device's pace has been measured anew, which may also change how its siblings look. */
+    void judge(String deviceId, String subject, boolean moved) {
+        String likeness = watched(deviceId).likeness;
+        Map<String, Pace> siblings = new TreeMap<>();
+        devices.forEach((id, device) -> {
+            if (device.likeness.equals(likeness) && device.paces.containsKey(subject)) {
+                siblings.put(id, pace(id, subject));
+            }
+        });
+        double[] settled = siblings.values().stream()
+                .filter(Pace::settled)
+                .mapToDouble(Pace::offset)
+                .sorted()
+                .toArray();
+        siblings.forEach((id, pace) -> {
+            // Of two, the faster is the measure.
+            double lag = settled.length == 0 ? 0 : pace.offset() - settled[(settled.length - 1) / 2];
+            String message = pace.slowdown() > NOTABLE
+                    ? slower(subject, pace.slowdown()) + pace.cause().orElse("than before")
+                    : lag > NOTABLE
+                            ? slower(subject, lag) + "than on other devices of this model"
+                                    + pace.cause().map(why -> ", " + why).orElse("")
+                            : null;
+            report(id, Finding.Kind.SLOWER, subject, message, moved && id.equals(deviceId));
+        });
+    }
+
+    /** Those since the last call. */
+    List<Finding> takeFindings() {
+        List<Finding> taken = List.copyOf(findings);
+        findings.clear();
+        return taken;
+    }
+
+    private void report(String deviceId, Finding.Kind kind, String subject, @Nullable String message, boolean again) {
+        Set<Trouble> raised = watched(deviceId).raised;
+        boolean changed =
+                message == null ? raised.remove(new Trouble(kind, subject)) : raised.add(new Trouble(kind, subject));
+        if (changed || again) {
+            findings.removeIf(earlier -> earlier.deviceId().equals(deviceId)
+                    && earlier.kind() == kind
+                    && earlier.subject().equals(subject));
+            findings.add(new Finding(deviceId, kind, subject, message));
+        }
+    }
+
+    private Watched watched(String deviceId) {
+        return devices.computeIfAbsent(deviceId, id -> new Watched());
+    }
+
+    private static String slower(String subject, double logRatio) {
+        return plural(subject) + " " + Math.round(100 * Math.expm1(logRatio)) + "% slower ";
+    }
+
+    private static String plural(String subject) {
+        return PLURALS.getOrDefault(subject, subject + " jobs");
+    }
+}

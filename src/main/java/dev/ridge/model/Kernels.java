@@ -1,0 +1,115 @@
+package dev.ridge.model;
+
+import dev.ridge.workload.BuiltIn;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+
+/** The run times of built-in workloads: compute, data, set-up and files together. */
+final class Kernels {
+    /** Shorter runs are mostly noise. */
+    private static final double TELLING_SECONDS = 0.002;
+
+    /** The margins of a set-up, and of making and summing data: for a shape that has run, and for one that has not. */
+    private static final double SETUP_MARGIN = 1.2;
+
+    private static final double SEEN_DATA_MARGIN = 0.05;
+    private static final double UNSEEN_DATA_MARGIN = 0.3;
+
+    private final Models models;
+    private final Executor fitter;
+    private final Map<Family, KernelModel> families = new HashMap<>();
+    private final Map<String, FileRates> fileRates = new HashMap<>();
+
+    /** A GPU's timings say nothing of a CPU's. */
+    private record Family(String type, boolean gpu) {}
+
+    Kernels(Models models, Executor fitter) {
+        this.models = models;
+        this.fitter = fitter;
+    }
+
+    /** Takes a timing from a device that is {@code offset} slower than its model, as a logarithm. */
+    void learn(String model, Sample sample, Prediction.Basis basis, double offset) {
+        Timing timing = sample.timing();
+        if (timing.computeSeconds() >= TELLING_SECONDS) {
+            family(sample.workload(), model)
+                    .learn(
+                            model,
+                            new Call(sample.workload()),
+                            basis,
+                            new Timing(
+                                    timing.setupSeconds(),
+                                    timing.dataSeconds() / Math.exp(offset),
+                                    timing.computeSeconds() / Math.exp(offset)));
+        }
+    }
+
+    void learn(String model, Call call, double computeSeconds) {
+        family(call.workload(), model).learn(model, call, Prediction.Basis.IMPORTED, new Timing(0, 0, computeSeconds));
+    }
+
+    FileRates files(String deviceId) {
+        return fileRates.computeIfAbsent(deviceId, id -> new FileRates());
+    }
+
+    void forget(String deviceId) {
+        fileRates.remove(deviceId);
+    }
+
+    void reconsider(String model) {
+        families.values().forEach(family -> family.reconsider(model));
+    }
+
+    /** Starts the fits that are due, and returns the latest that are done. */
+    List<Correction> corrections() {
+        return families.values().stream()
+                .flatMap(family -> Stream.ofNullable(family.correction()))
+                .toList();
+    }
+
+    KernelModel.Parts parts(String model, Call call) {
+        return family(call.workload(), model).predict(model, call);
+    }
+
+    Prediction computeTime(String model, Call call) {
+        KernelModel.Parts parts = parts(model, call);
+        return Prediction.of(
+                new LogFactor(Math.log(parts.computeSeconds()), parts.compute().margin()),
+                parts.basis(),
+                parts.roofline().limit(),
+                parts.runs());
+    }
+
+    Prediction wallTime(BuiltIn workload, String model, String deviceId, LogFactor pace) {
+        KernelModel.Parts parts = parts(model, new Call(workload));
+        double compute = parts.computeSeconds() * pace.factor();
+        double computeMargin = parts.compute().times(pace).margin();
+        double data = parts.dataSeconds() * pace.factor();
+        double dataMargin = parts.seen() ? SEEN_DATA_MARGIN : UNSEEN_DATA_MARGIN;
+        double files = Math.max(
+                files(deviceId).seconds(workload),
+                workload.fileBytes() / parts.roofline().device().hostBytesPerSecond());
+        if (files > data) {
+            data = files;
+            dataMargin = files(deviceId).margin(workload);
+        }
+        double seconds = parts.setupSeconds() + data + compute;
+        double margin = Math.sqrt(Math.pow(compute * computeMargin, 2)
+                        + Math.pow(data * dataMargin, 2)
+                        + Math.pow(parts.setupSeconds() * SETUP_MARGIN, 2))
+                / seconds;
+        Limit limit = parts.setupSeconds() > seconds / 2
+                ? Limit.LAUNCH
+                : files > compute ? Limit.TRANSFERS : parts.roofline().limit();
+        return Prediction.of(new LogFactor(Math.log(seconds), margin), parts.basis(), limit, parts.runs());
+    }
+
+    private KernelModel family(BuiltIn workload, String model) {
+        return families.computeIfAbsent(
+                new Family(workload.type(), models.strength(model).gpu()),
+                key -> new KernelModel(models::strength, fitter));
+    }
+}

@@ -1,0 +1,38 @@
+package dev.ridge.server.alerts;
+
+import dev.ridge.api.Alert;
+import dev.ridge.server.dispatch.Dispatcher;
+import dev.ridge.server.web.Params;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+
+/** Alerts, for users. */
+@Path("/alerts")
+@Tag(name = "Devices")
+public class AlertsResource {
+    private final Alerts alerts;
+
+    AlertsResource(Alerts alerts) {
+        this.alerts = alerts;
+    }
+
+    @GET
+    @Operation(
+            summary = "List the open alerts, newest first",
+            description = "With `all`, those that have been cleared too.")
+    public Alert.AlertList list(@RestQuery boolean all) {
+        return alerts.list(all);
+    }
+
+    @POST
+    @Path("/{id}/clear")
+    @Operation(summary = "Dismiss an alert")
+    public Alert clear(@RestPath String id) {
+        return alerts.clear(Params.whole("id", id, 0, 0, Long.MAX_VALUE), Dispatcher.now());
+    }
+}

@@ -1,0 +1,93 @@
+package dev.ridge.server.models;
+
+import dev.ridge.api.Accuracy;
+import dev.ridge.api.Receipt;
+import dev.ridge.api.TimingsExport;
+import dev.ridge.api.TimingsFile;
+import dev.ridge.fleet.Catalog;
+import dev.ridge.fleet.Device;
+import dev.ridge.model.Measurement;
+import dev.ridge.server.devices.Inventory;
+import dev.ridge.server.devices.KnownDevice;
+import dev.ridge.server.dispatch.Dispatcher;
+import dev.ridge.server.jobs.JobStore;
+import dev.ridge.server.web.Params;
+import io.smallrye.common.annotation.Blocking;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** The evidence behind the predictions, and how good they are. */
+@Path("/models")
+@Blocking
+@Tag(name = "Models")
+public class ModelsResource {
+    private final Measurements measurements;
+    private final Cards cards;
+    private final Inventory inventory;
+    private final JobStore jobs;
+    private final Dispatcher dispatcher;
+
+    ModelsResource(Measurements measurements, Cards cards, Inventory inventory, JobStore jobs, Dispatcher dispatcher) {
+        this.measurements = measurements;
+        this.cards = cards;
+        this.inventory = inventory;
+        this.jobs = jobs;
+        this.dispatcher = dispatcher;
+    }
+
+    @GET
+    @Path("/timings")
+    @Produces({"text/csv; charset=UTF-8", MediaType.WILDCARD})
+    @Operation(summary = "Export the timings that the models rest on, as CSV")
+    public Response export() {
+        return Response.ok(TimingsExport.write(measurements.recent(), models()), "text/csv; charset=UTF-8")
+                .build();
+    }
+
+    @POST
+    @Path("/timings")
+    @Consumes(MediaType.WILDCARD)
+    @Operation(
+            summary = "Import timings from CSV, all or none",
+            description = "With `undo`, remove what the same file added. `name` is what errors call the file.")
+    public Receipt take(@RestQuery @Nullable String name, @RestQuery boolean undo, InputStream body) {
+        List<TimingsFile.Case> rows = TimingsFile.timings(Params.fileName(name), Params.text(name, body));
+        Catalog catalog = cards.catalog();
+        Set<String> inFleet = Set.copyOf(models().values());
+        List<String> notes = TimingsFile.notes(rows, catalog, inFleet::contains);
+        List<Measurement> timings = rows.stream().map(row -> row.timed(catalog)).toList();
+        int changed = undo
+                ? dispatcher.changeAndReload(() -> measurements.removeImported(timings))
+                : dispatcher.changeAndGet(board -> {
+                    List<Measurement> added = measurements.addImported(timings);
+                    added.forEach(board::learn);
+                    return added.size();
+                });
+        return new Receipt(changed, timings.size() - changed, undo ? List.of() : notes);
+    }
+
+    @GET
+    @Path("/accuracy")
+    @Operation(summary = "Compare predicted with actual times, by workload and model")
+    public Accuracy.AccuracyList accuracy() {
+        return jobs.accuracy();
+    }
+
+    private Map<String, String> models() {
+        return inventory.all().stream().map(KnownDevice::device).collect(Collectors.toMap(Device::id, Device::model));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.ridge.fleet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ridge.formats.Csv;
+import dev.ridge.formats.Numbers;
+import dev.ridge.formats.TextFile;
+import dev.ridge.testing.ReferenceData;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CatalogTest {
+    private static final Catalog CATALOG = Catalog.builtIn();
+
+    @ParameterizedTest
+    @CsvSource({
+        "K40,Tesla K40",
+        "4090,GeForce RTX 4090",
+        "h100 sxm,H100 SXM",
+        "NVIDIA H100 80GB HBM3,H100 SXM",
+        "Quadro 4000,Quadro 4000",
+        "quadro fx 4000,Quadro FX 4000",
+        "8800gt,GeForce 8800 GT",
+        "A100-SXM4-80GB,A100 SXM4 80GB",
+        "1080,GeForce GTX 1080",
+        "1080ti,GeForce GTX 1080 Ti",
+        "B200,B200"
+    })
+    void everydayNamesAndTheDriversFindTheirCard(String typed, String card) {
+        assertThat(CATALOG.require(typed).card().name()).isEqualTo(card);
+    }
+
+    @Test
+    void aNameThatFitsVariantsSaysWhichItTookAndOneThatFitsUnlikeCardsListsThem() {
+        assertThat(CATALOG.require("h100").note("h100"))
+                .get()
+                .asString()
+                .contains("taken for the H100 SXM", "H100 PCIe");
+        assertThat(CATALOG.require("K40").note("K40")).isEmpty();
+        assertThatThrownBy(() -> CATALOG.require("RTX 4000"))
+                .hasMessageContainingAll("Quadro RTX 4000", "RTX 4000 Ada Generation", "say which");
+        assertThatThrownBy(() -> CATALOG.require("Telsa V10O")).hasMessageContaining("did you mean 'V100'?");
+    }
+
+    @Test
+    void aBoardKnowsItsGpusAndItsWatts() {
+        assertThat(CATALOG.cards()).hasSizeGreaterThan(100).allMatch(card -> card.boardWatts() != null);
+        assertThat(Stream.of("GTX 690", "K80", "GTX 295", "K40")
+                        .map(name -> CATALOG.require(name).card()))
+                .extracting(Card::gpus)
+                .containsExactly(2, 2, 2, 1);
+    }
+
+    @Test
+    void anAdminsCardIsFoundAndOneOfTheSameNameReplacesTheOld() {
+        Catalog more = CATALOG.with(
+                CardsFile.read(
+                        "f",
+                        "Model;Compute capability;Memory (MiB);Bandwidth (GB/s);FP32 GFLOPS\nX9000;13.0;288 GB;8000,5;90000\nTesla K40;3.5;12288;250;4000"));
+
+        assertThat(more.require("x9000").card())
+                .extracting(Card::bandwidthGbs, Card::fp64Ratio)
+                .containsExactly(8000.5, 64);
+        assertThat(more.require("K40").card().bandwidthGbs()).isEqualTo(250);
+        assertThat(more.cards()).hasSize(CATALOG.cards().size() + 1);
+        assertThatThrownBy(() -> CardsFile.read(
+                        "f", "name,compute_capability,memory_mib,bandwidth_gbs,fp32_gflops\nX,9.0,1024,-3,5"))
+                .hasMessage("f, line 2: bandwidth_gbs: must be above 0, not '-3'");
+    }
+
+    @Test
+    void theCatalogAgreesWithAnotherCompilationOnNineCardsInTen() {
+        List<Double> ratios = new ArrayList<>();
+        for (Csv.Row row :
+                Csv.read("sheets", TextFile.read(ReferenceData.file("cards/datasheets.csv")), "bandwidth_gbs")) {
+            CATALOG.cards().stream()
+                    .filter(card -> card.names().stream()
+                            .anyMatch(
+                                    name -> ModelNames.same(name, row.written().get(0))))
+                    .findFirst()
+                    .ifPresent(card -> ratios.add(card.bandwidthGbs() / row.value("bandwidth_gbs", Numbers::real)));
+        }
+
+        assertThat(ratios).hasSizeGreaterThan(100);
+        assertThat(ratios).filteredOn(ratio -> Math.abs(ratio - 1) > 0.03).hasSizeLessThan(ratios.size() / 10);
+    }
+}
