@@ -63,19 +63,16 @@ public final class Calibrator {
         return new Calibration(peaks, sweep, tunings, request.driver(), watch.seconds(), null);
     }
 
-    /** The first run pays for plans and compilation. The fastest of all that fit into the budget counts. */
+    /** The first run pays for plans and compilation. Of the others that fit into the budget, the middle one counts. */
     public static Sample probe(Engine engine, ToWorker.Probe request) {
-        Supplier<Sample> run = () -> new Sample(
-                request.slice(),
-                engine.run(Engine.Run.of(request.slice(), request.tunings())).timing());
-        Sample best = run.get();
-        double spent = best.timing().seconds() - best.timing().setupSeconds();
-        for (int runs = 1; runs < MAX_RUNS && spent + spent / runs < request.seconds(); runs++) {
-            Sample next = run.get();
-            spent += next.timing().seconds();
-            best = next.secondsEach() < best.secondsEach() ? next : best;
+        List<Timing> runs = new ArrayList<>();
+        for (double spent = 0; runs.isEmpty() || (runs.size() < MAX_RUNS && spent + spent / runs.size() < request.seconds()); ) {
+            Timing timing = engine.run(Engine.Run.of(request.slice(), request.tunings())).timing();
+            spent += timing.dataSeconds() + timing.computeSeconds();
+            runs.add(timing);
         }
-        return best;
+        List<Timing> warm = runs.stream().skip(runs.size() > 1 ? 1 : 0).sorted(Comparator.comparingDouble(Timing::computeSeconds)).toList();
+        return new Sample(request.slice(), warm.get((warm.size() - 1) / 2));
     }
 
     /** Ridge's own kernels, at sizes that fill this device, and at sizes that leave it mostly idle. */

@@ -20,7 +20,7 @@ public record Probe(Device device, BuiltIn slice, double budgetSeconds) {
     private static final double SHARE_OF_JOB = 0.1;
 
     /** A probe repeats its slice until the times agree. */
-    private static final int RUNS = 4;
+    private static final int RUNS = 5;
 
     /** A device that is predicted to be this much slower than the best is not worth the timing. */
     private static final double HOPELESS = 3;
