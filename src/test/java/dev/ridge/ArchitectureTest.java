@@ -25,7 +25,12 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final JavaClasses CODE = new ClassFileImporter().importPath("target/classes");
     private static final String[] CORE = {
-        "dev.ridge.formats..", "dev.ridge.fleet..", "dev.ridge.workload..", "dev.ridge.model..", "dev.ridge.placement.."
+        "dev.ridge.formats..",
+        "dev.ridge.fleet..",
+        "dev.ridge.workload..",
+        "dev.ridge.model..",
+        "dev.ridge.placement..",
+        "dev.ridge.capacity.."
     };
 
     @Test

@@ -41,6 +41,11 @@ class SourcesTest {
     }
 
     @Test
+    void pythonScriptsAreFormattedAndPassTheLinter() throws Exception {
+        check("command -v black && command -v pyflakes3", "set -- bench/against-slurm bench/*.py; black -q --diff -l 120 \"$@\" && pyflakes3 \"$@\"");
+    }
+
+    @Test
     void cudaSourcesAreFormatted() throws Exception {
         check("command -v clang-format-14", "clang-format-14 --dry-run -Werror kernels/*.cu bench/*.cu");
     }

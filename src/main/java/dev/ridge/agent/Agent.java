@@ -39,15 +39,15 @@ public final class Agent {
         this.serverUrl = serverUrl;
     }
 
-    /** Finds the devices, or reads them from {@code devicesFile}, and takes up the attempts of an earlier agent. */
-    public static Agent start(Http http, DataDirectory data, String name, @Nullable Path devicesFile)
-            throws IOException {
+    /** Finds the devices, or reads those that are declared, and takes up the attempts of an earlier agent. */
+    public static Agent start(Http http, DataDirectory data, Offering offering) throws IOException {
+        Path devicesFile = offering.devices();
         String nodeId = data.line("node.id", () -> DataDirectory.randomHex(6));
         Path scratch = data.resolve("scratch");
         PrivateFiles.deleteTree(scratch);
         System.setProperty("jna.tmpdir", PrivateFiles.directory(scratch).toString());
         AgentClient server = new AgentClient(http, nodeId);
-        Node node = new Node(nodeId, name, PrivateFiles.directory(data.resolve("attempts")), server);
+        Node node = new Node(nodeId, offering, PrivateFiles.directory(data.resolve("attempts")), server);
         Optional<Nvml> nvml = devicesFile == null ? Nvml.open() : Optional.empty();
         for (Hardware device : devicesFile == null
                 ? Discovery.devices(nodeId, scratch, nvml.map(Nvml::gpus).orElse(List.of()))
@@ -111,12 +111,12 @@ public final class Agent {
         }
         reportOwed = true;
         NodeReport report = node.report();
-        NodeReport.Receipt receipt = server.report(report);
+        NodeReport.Calibrated answer = server.report(report);
         reported = report;
         reportOwed = false;
         if (!joined) {
             joined = true;
-            node.prepare(receipt.calibrated(), this::reportIfPossible);
+            node.prepare(answer.calibrated(), this::reportIfPossible);
         }
     }
 

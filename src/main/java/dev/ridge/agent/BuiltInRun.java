@@ -96,7 +96,7 @@ final class BuiltInRun {
 
     private boolean wanted() {
         return !attempt.stopping()
-                && Duration.between(start, Instant.now()).toSeconds()
-                        < requireNonNullElse(attempt.assignment().timeLimitSeconds(), Long.MAX_VALUE);
+                && (attempt.timeLimitSeconds() == 0
+                        || Duration.between(start, Instant.now()).toSeconds() < attempt.timeLimitSeconds());
     }
 }

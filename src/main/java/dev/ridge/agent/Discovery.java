@@ -82,7 +82,7 @@ final class Discovery {
     }
 
     /** Cores and memory are those that this process may use, which in a container are fewer than the machine's. */
-    private static Hardware cpu(String nodeId) {
+    static Hardware cpu(String nodeId) {
         String model = PrivateFiles.read(Path.of("/proc/cpuinfo")).stream()
                 .flatMap(String::lines)
                 .filter(line -> line.startsWith("model name"))

@@ -38,6 +38,12 @@ final class HeldAttempt {
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile @Nullable Outcome outcome;
     private volatile boolean stopping;
+    private volatile long graceSeconds;
+    private volatile long timeLimitSeconds;
+
+    /** False for a command that an earlier agent started, whose limit may have been changed since. */
+    private volatile boolean limitInForce;
+
     private volatile double progress;
 
     /** What is written down first. */
@@ -46,11 +52,13 @@ final class HeldAttempt {
     private HeldAttempt(Path directory, Receipt receipt) {
         this.directory = directory;
         this.receipt = receipt;
+        timeLimitSeconds = requireNonNullElse(receipt.assignment().timeLimitSeconds(), 0L);
     }
 
     static HeldAttempt accept(Path attempts, Assignment assignment) {
         HeldAttempt attempt = new HeldAttempt(
                 attempts.resolve(Long.toString(assignment.attempt())), new Receipt(assignment, Instant.now()));
+        attempt.limitInForce = true;
         try {
             PrivateFiles.directory(attempt.directory);
             PrivateFiles.write(attempt.file(RECEIPT), Json.write(attempt.receipt));
@@ -106,8 +114,27 @@ final class HeldAttempt {
         }
     }
 
-    void stop() {
+    void stop(long grace) {
+        graceSeconds = grace;
         stopping = true;
+    }
+
+    long graceSeconds() {
+        return graceSeconds;
+    }
+
+    /** From its start; zero for none. */
+    void limitTo(long seconds) {
+        timeLimitSeconds = seconds;
+        limitInForce = true;
+    }
+
+    long timeLimitSeconds() {
+        return timeLimitSeconds;
+    }
+
+    boolean limitInForce() {
+        return limitInForce;
     }
 
     boolean stopping() {
@@ -127,8 +154,7 @@ final class HeldAttempt {
     }
 
     String overLimit() {
-        return "it reached its time limit of "
-                + Durations.format((double) requireNonNullElse(assignment().timeLimitSeconds(), 0L));
+        return "it reached its time limit of " + Durations.format((double) timeLimitSeconds);
     }
 
     /** Work that ends an attempt. */

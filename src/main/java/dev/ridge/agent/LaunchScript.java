@@ -1,13 +1,20 @@
 package dev.ridge.agent;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.api.Orders;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.workload.Command;
+import dev.ridge.workload.Script;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The shell script that becomes a user's command. Arguments and variables travel in this private file, because a
@@ -27,15 +34,17 @@ final class LaunchScript {
     }
 
     /** The script runs in the attempt's directory, and leaves a {@code problem} there if it cannot start the job. */
-    static String of(Command command, long job, Hardware device, String marker) {
+    static String of(
+            Command command, Orders.Assignment assignment, List<Hardware> devices, String marker, Path script) {
         Map<String, String> variables = new TreeMap<>(command.env());
+        variables.put("RIDGE_ARRAY_INDEX", "0");
+        variables.putAll(assignment.variables());
         variables.putAll(Map.of(
-                "CUDA_VISIBLE_DEVICES", device.cudaName(),
+                "CUDA_VISIBLE_DEVICES", devices.stream().map(Hardware::cudaName).collect(Collectors.joining(",")),
                 "CUDA_DEVICE_ORDER", "PCI_BUS_ID",
-                "RIDGE_JOB_ID", Long.toString(job),
-                "RIDGE_ARRAY_INDEX", "0",
-                "RIDGE_DEVICE_IDS", device.id(),
-                "RIDGE_DEVICE_MODEL", device.model(),
+                "RIDGE_JOB_ID", Long.toString(assignment.job()),
+                "RIDGE_DEVICE_IDS", devices.stream().map(Hardware::id).collect(Collectors.joining(",")),
+                "RIDGE_DEVICE_MODEL", devices.get(0).model(),
                 "RIDGE_ATTEMPT", marker));
         List<String> lines = new ArrayList<>(List.of("echo $$ >session", "[ ! -e why ] || exit"));
         List<String> words = new ArrayList<>();
@@ -50,7 +59,8 @@ final class LaunchScript {
         if (!words.isEmpty()) {
             words.addAll(0, List.of("/usr/bin/env", "--"));
         }
-        words.addAll(command.argv());
+        List<String> argv = command.script() == null ? command.argv() : interpreted(command, script);
+        words.addAll(argv);
         String workdir = command.workdir();
         lines.add(
                 workdir == null
@@ -58,11 +68,52 @@ final class LaunchScript {
                         : "cd " + quote(workdir) + " 2>/dev/null || { printf %s "
                                 + quote("its workdir " + workdir + " does not exist on this node, or cannot be entered")
                                 + " >problem; exit 1; }");
-        String program = command.argv().get(0);
+        if (command.script() != null) {
+            lines.addAll(redirections(
+                    command.script(), variables.containsKey("SLURM_RESTART_COUNT"), script.resolveSibling("problem")));
+        }
+        String program = argv.get(0);
         lines.add("command -v -- " + quote(program) + " >/dev/null || [ -e " + quote(program)
                 + " ] || { printf '%s: not found\\n' " + quote(program) + " >&2; exit 127; }");
         lines.add("exec " + words.stream().map(LaunchScript::quote).collect(Collectors.joining(" ")));
         return String.join("\n", lines) + "\n";
+    }
+
+    /** As the kernel reads a first line. The script need not be executable, so the data directory may be mounted noexec. */
+    private static List<String> interpreted(Command command, Path file) {
+        String[] interpreter = requireNonNull(command.script())
+                .text()
+                .lines()
+                .findFirst()
+                .orElseThrow()
+                .substring(2)
+                .strip()
+                .split("\\s+", 2);
+        return Stream.of(
+                        List.of(interpreter),
+                        List.of(file.toString()),
+                        command.argv().subList(1, command.argv().size()))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** A job that has started again adds to its files. */
+    private static List<String> redirections(Script script, boolean again, Path problem) {
+        List<String> lines = new ArrayList<>();
+        Stream.of(script.output(), script.error())
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(file -> lines.add("true " + (again ? ">>" : ">") + quote(file) + " || { printf %s "
+                        + quote("its output file " + file + " cannot be written") + " >" + quote(problem.toString())
+                        + "; exit 1; }"));
+        if (script.output() != null) {
+            lines.add("printf '[ridge: the output is in %s]\\n' " + quote(script.output()));
+            lines.add("exec >>" + quote(script.output()) + " 2>&1");
+        }
+        if (script.error() != null) {
+            lines.add("exec 2>>" + quote(script.error()));
+        }
+        return lines;
     }
 
     private static String quote(String word) {

@@ -1,5 +1,8 @@
 package dev.ridge.agent;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.api.Ending;
 import dev.ridge.api.Errand;
 import dev.ridge.api.NodeReport;
@@ -17,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +29,8 @@ import java.util.stream.Collectors;
 /** The devices of this machine and the attempts that it holds. */
 final class Node {
     private final String id;
-    private final String name;
+    private final Offering offering;
+    private final Hardware cpu;
     private final Path attemptsDirectory;
     private final AgentClient server;
     private final Map<String, Slot> slots = new LinkedHashMap<>();
@@ -33,9 +38,10 @@ final class Node {
 
     private final Set<Long> errands = ConcurrentHashMap.newKeySet();
 
-    Node(String id, String name, Path attemptsDirectory, AgentClient server) {
+    Node(String id, Offering offering, Path attemptsDirectory, AgentClient server) {
         this.id = id;
-        this.name = name;
+        this.offering = offering;
+        cpu = Discovery.cpu(id);
         this.attemptsDirectory = attemptsDirectory;
         this.server = server;
     }
@@ -51,7 +57,8 @@ final class Node {
             if (attempt.outcome() == null && attempt.assignment().workload() instanceof Command) {
                 Log.info("Found job " + attempt.assignment().job() + " again");
                 // The command may well run on, although its device has been taken off the list.
-                if (slot != null) {
+                if (slot != null && !attempt.assignment().shared()) {
+                    others(attempt).forEach(other -> other.keepFor(attempt));
                     slot.adopt(attempt);
                 } else {
                     Threads.start("adopted", () -> attempt.endWith(new Supervisor(attempt, id)::adopt));
@@ -64,7 +71,15 @@ final class Node {
     }
 
     NodeReport report() {
-        return new NodeReport(name, slots.values().stream().map(Slot::report).toList());
+        return new NodeReport(
+                offering.name(),
+                slots.values().stream().map(Slot::report).toList(),
+                requireNonNullElse(
+                        offering.cpus(), (long) requireNonNull(cpu.chip().sms())),
+                offering.memoryMib() != null
+                        ? offering.memoryMib()
+                        : cpu.memory().mib(),
+                offering.labels());
     }
 
     /** Starts every worker. They calibrate one after another, as measurements that share a host disturb each other. */
@@ -87,21 +102,31 @@ final class Node {
                         .filter(held -> held.getValue().stopping())
                         .map(Map.Entry::getKey)
                         .collect(Collectors.toSet()),
-                Set.copyOf(errands));
+                Set.copyOf(errands),
+                now.entrySet().stream()
+                        .filter(held -> held.getValue().limitInForce())
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, held -> held.getValue().timeLimitSeconds())));
     }
 
     void obey(Orders orders) {
-        orders.stop().stream().map(attempts::get).filter(Objects::nonNull).forEach(HeldAttempt::stop);
+        orders.timeLimits()
+                .forEach((attempt, seconds) ->
+                        Optional.ofNullable(attempts.get(attempt)).ifPresent(held -> held.limitTo(seconds)));
+        orders.stop()
+                .forEach(attempt -> Optional.ofNullable(attempts.get(attempt))
+                        .ifPresent(held ->
+                                held.stop(orders.graceSeconds().getOrDefault(attempt, Orders.USUAL_GRACE_SECONDS))));
         for (Orders.Assignment assignment : orders.start()) {
             HeldAttempt attempt = HeldAttempt.accept(attemptsDirectory, assignment);
             Slot slot = slots.get(assignment.deviceId());
             if (orders.stop().contains(assignment.attempt())) {
-                attempt.stop();
+                attempt.stop(Orders.USUAL_GRACE_SECONDS);
             }
-            if (slot == null) {
-                attempt.end(attempt.bare(Ending.LOST, "its device is no longer on " + name));
+            if (slot == null || !slots.keySet().containsAll(assignment.otherDeviceIds())) {
+                attempt.end(attempt.bare(Ending.LOST, "its device is no longer on " + offering.name()));
             } else if (attempt.outcome() == null) {
-                slot.start(attempt);
+                slot.start(attempt, others(attempt));
             }
             hold(attempt);
         }
@@ -120,6 +145,13 @@ final class Node {
             }
             errands.remove(errand.id());
         });
+    }
+
+    private List<Slot> others(HeldAttempt attempt) {
+        return attempt.assignment().otherDeviceIds().stream()
+                .map(slots::get)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private void hold(HeldAttempt attempt) {

@@ -30,6 +30,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One device, and the thread that does one thing at a time with it. It keeps a worker warm between built-in jobs. */
@@ -130,14 +131,37 @@ final class Slot {
         }
     }
 
-    void start(HeldAttempt attempt) {
-        occupy(attempt, () -> {
+    /** A command may have {@code others} of the node's devices too, or share this one with other commands. */
+    void start(HeldAttempt attempt, List<Slot> others) {
+        List<CompletableFuture<Hardware>> lent =
+                others.stream().map(other -> other.lend(attempt)).toList();
+        HeldAttempt.Run run = () -> {
             if (attempt.stopping()) {
                 return attempt.bare(Ending.CANCELLED, null);
             }
             Workload workload = attempt.assignment().workload();
-            return workload instanceof Command command ? run(attempt, command) : run(attempt, (BuiltIn) workload);
+            return workload instanceof Command command ? run(attempt, command, lent) : run(attempt, (BuiltIn) workload);
+        };
+        if (attempt.assignment().shared()) {
+            Threads.start("shared", () -> attempt.endWith(run));
+        } else {
+            occupy(attempt, run);
+        }
+    }
+
+    /** Clears the device for a command that another slot runs, and keeps it clear until that has ended. */
+    private CompletableFuture<Hardware> lend(HeldAttempt attempt) {
+        CompletableFuture<Hardware> clear = new CompletableFuture<>();
+        thread.execute(() -> {
+            warming.cancel(false);
+            dismiss();
+            clear.complete(device);
+            while (attempt.outcome() == null) {
+                attempt.awaitEnd(Duration.ofHours(1));
+            }
+            warmSoon();
         });
+        return clear;
     }
 
     /** A device that is still running an earlier agent's command is ready as it is. */
@@ -146,23 +170,38 @@ final class Slot {
         occupy(attempt, () -> new Supervisor(attempt, nodeId).adopt());
     }
 
+    /** The same for a further device of such a command. */
+    void keepFor(HeldAttempt attempt) {
+        report = new NodeReport.DeviceReport(device, true, null, null, null);
+        lend(attempt).join();
+    }
+
     private void occupy(HeldAttempt attempt, HeldAttempt.Run run) {
         thread.execute(() -> {
             warming.cancel(false);
             Conditions.Watch watch = conditions.watch();
             attempt.endWith(() -> run.outcome().under(watch.end()));
             watch.end();
-            if (device.runsKernels()) {
-                warming = thread.schedule(this::warmAgain, IDLE_BEFORE_WARMING.toMillis(), TimeUnit.MILLISECONDS);
-            }
+            warmSoon();
         });
     }
 
-    private Outcome run(HeldAttempt attempt, Command command) throws IOException {
+    private void warmSoon() {
+        if (device.runsKernels()) {
+            warming = thread.schedule(this::warmAgain, IDLE_BEFORE_WARMING.toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private Outcome run(HeldAttempt attempt, Command command, List<CompletableFuture<Hardware>> lent)
+            throws IOException {
         if (device.kind() == Hardware.Kind.GPU) {
             dismiss();
         }
-        return new Supervisor(attempt, nodeId).run(command, device);
+        return new Supervisor(attempt, nodeId)
+                .run(
+                        command,
+                        Stream.concat(Stream.of(device), lent.stream().map(CompletableFuture::join))
+                                .toList());
     }
 
     private Outcome run(HeldAttempt attempt, BuiltIn workload) throws IOException {

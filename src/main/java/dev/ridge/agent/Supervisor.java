@@ -1,7 +1,6 @@
 package dev.ridge.agent;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.ridge.api.Ending;
 import dev.ridge.api.Orders;
@@ -39,16 +38,24 @@ final class Supervisor {
         this.marker = nodeId + "-" + attempt.assignment().attempt();
     }
 
-    Outcome run(Command command, Hardware device) throws IOException {
+    Outcome run(Command command, List<Hardware> devices) throws IOException {
         try (InputStream script = requireNonNull(Supervisor.class.getResourceAsStream(SCRIPT))) {
             Files.copy(script, attempt.file(SCRIPT));
         }
         Files.writeString(
                 attempt.file("launch"),
-                LaunchScript.of(command, attempt.assignment().job(), device, marker));
-        long limit = requireNonNullElse(attempt.assignment().timeLimitSeconds(), 0L);
+                LaunchScript.of(
+                        command,
+                        attempt.assignment(),
+                        devices,
+                        marker,
+                        attempt.file("script").toAbsolutePath()));
+        if (command.script() != null) {
+            Files.writeString(attempt.file("script"), command.script().text());
+        }
+        long limit = attempt.timeLimitSeconds();
         Process supervisor = script("run", Long.toString(limit), Long.toString(Orders.MAX_LOG_BYTES));
-        return watch(() -> Children.ended(supervisor, GLANCE));
+        return watch(limit, () -> Children.ended(supervisor, GLANCE));
     }
 
     /** Follows a command that an earlier agent started. */
@@ -56,18 +63,23 @@ final class Supervisor {
         if (!Files.exists(attempt.file("supervisor"))) {
             return attempt.bare(Ending.LOST, "its agent stopped as the job was starting");
         }
-        return watch(() -> {
+        return watch(-1, () -> {
             Threads.sleep(GLANCE);
             return !supervisorLives();
         });
     }
 
-    private Outcome watch(BooleanSupplier endsSoon) throws IOException {
+    private Outcome watch(long limitAtStart, BooleanSupplier endsSoon) throws IOException {
         boolean told = false;
+        long limit = limitAtStart;
         while (!endsSoon.getAsBoolean()) {
             if (attempt.stopping() && !told) {
-                script("stop", "cancel");
+                script("stop", "cancel", Long.toString(attempt.graceSeconds()));
                 told = true;
+            }
+            if (attempt.limitInForce() && attempt.timeLimitSeconds() != limit) {
+                limit = attempt.timeLimitSeconds();
+                Children.ended(script("limit", Long.toString(limit)), SWEEP);
             }
         }
         Optional<String> exit =

@@ -8,13 +8,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Spelling;
+import dev.ridge.formats.Times;
 import dev.ridge.formats.Words;
 import dev.ridge.workload.InvalidField;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -105,6 +109,14 @@ enum Conformer {
                     .map(constant -> Words.of((Enum<?>) constant))
                     .toList();
             return NODES.textNode(word(node, words, path));
+        }
+        if (target == Instant.class) {
+            expect(node.isTextual(), "a time such as \"2027-01-31T18:00:00Z\"", node, path);
+            try {
+                return NODES.textNode(Times.parse(node.asText(), ZoneOffset.UTC).toString());
+            } catch (BadInput e) {
+                throw new InvalidField(path, e.getMessage());
+            }
         }
         if (target == String.class) {
             expect(node.isTextual(), "text in quotes", node, path);

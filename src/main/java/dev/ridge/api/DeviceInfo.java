@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A device of the fleet. A figure that is not known is absent.
  *
+ * @param card the catalog's card that it is taken for
+ * @param labels those of its node
  * @param job the job that it runs now
  * @param sources where each figure came from, by the figure's name
  * @param notes what keeps the device from running all that it might
@@ -24,6 +26,8 @@ public record DeviceInfo(
         String node,
         Hardware.Kind kind,
         String model,
+        @Nullable String card,
+        List<String> labels,
         DeviceState state,
         @Nullable Long job,
         @Nullable Long memoryMib,
@@ -57,6 +61,8 @@ public record DeviceInfo(
                 device.node(),
                 hardware.kind(),
                 device.model(),
+                device.card() == null ? null : device.card().name(),
+                device.host().labels(),
                 device.state(),
                 job,
                 value("memoryMib", device.memoryMib(), sources),

@@ -6,6 +6,8 @@ public enum Ending {
     FAILED,
     TIMED_OUT,
     CANCELLED,
+    /** It made way for a job of higher priority, and went back to the queue. */
+    PREEMPTED,
     /** Its node lost it, through no fault of the job's. */
     LOST
 }

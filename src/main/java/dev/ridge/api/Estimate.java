@@ -20,17 +20,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param refused whether no known device could ever run the job
  * @param decidedAt for a job that has started, when; the figures are as they stood then
+ * @param expectedStart absent, like {@code expectedEnd}, where it rests on a guess
+ * @param runnerUp the id of the best device of any other kind
  */
 public record Estimate(
         String summary,
         boolean refused,
         Choice.@Nullable Rule rule,
         @Nullable Instant decidedAt,
+        @Nullable Instant expectedStart,
+        @Nullable Instant expectedEnd,
+        @Nullable String runnerUp,
+        Choice.@Nullable Promise reservation,
         List<Verdict> items) {
+    private static final double MAX_SECONDS = 1e11;
 
     /**
      * One device's predicted times, or else the {@code reason} that rules it out and a {@code code} for scripts.
      *
+     * @param gpus how many the job would take on the device's node, if more than one
      * @param items its share of a split job; the times are then those of that share
      * @param waitGuessed whether the wait is for a job whose run time is only a guess
      * @param lowSeconds with {@code highSeconds}, the 90% interval of the run time
@@ -42,6 +50,7 @@ public record Estimate(
             String node,
             boolean chosen,
             boolean runnable,
+            @Nullable Integer gpus,
             @Nullable Long items,
             boolean waitGuessed,
             int failures,
@@ -56,7 +65,12 @@ public record Estimate(
             @Nullable String code,
             @Nullable String reason) {}
 
-    public static Estimate of(Explanation explanation, @Nullable Instant decidedAt) {
+    /** One with nothing to show but a sentence. */
+    public static Estimate saying(String summary, List<Verdict> items) {
+        return new Estimate(summary, false, null, null, null, null, null, null, items);
+    }
+
+    public static Estimate of(Explanation explanation, Instant now, boolean decided) {
         Choice choice = explanation.choice();
         List<Share> shares = explanation.shares();
         Stream<Verdict> offers = explanation.offers().stream()
@@ -71,43 +85,65 @@ public record Estimate(
                         offers, explanation.ruledOut().stream().map(Estimate::verdict))
                 .toList();
         if (choice == null) {
-            return new Estimate(
-                    items.isEmpty() ? "No device is known yet." : "No device can take this job at present.",
-                    false,
-                    null,
-                    decidedAt,
-                    items);
+            return saying(
+                    items.isEmpty() ? "No device is known yet." : "No device can take this job at present.", items);
         }
+        Offer offer = choice.offer();
         if (!shares.isEmpty()) {
             double together =
                     shares.stream().mapToDouble(Share::finishSeconds).max().orElseThrow();
             return new Estimate(
                     "Split over " + shares.size() + " devices, it ends in " + Durations.format(together)
-                            + " rather than " + Durations.format(choice.offer().finishSeconds()) + ".",
+                            + " rather than "
+                            + Durations.format(explanation.offers().get(0).finishSeconds()) + ".",
                     false,
                     Choice.Rule.SPLIT,
-                    decidedAt,
+                    decided ? now : null,
+                    after(
+                            now,
+                            shares.stream()
+                                    .mapToDouble(Share::waitSeconds)
+                                    .min()
+                                    .orElseThrow()),
+                    after(now, together),
+                    null,
+                    null,
                     items);
         }
-        return new Estimate(summary(choice), false, choice.rule(), decidedAt, items);
+        return new Estimate(
+                Reasons.of(choice),
+                false,
+                choice.rule(),
+                decided ? now : null,
+                offer.waitGuessed() ? null : after(now, offer.waitSeconds()),
+                offer.waitGuessed() || offer.prediction().basis() == Prediction.Basis.GUESS
+                        ? null
+                        : after(now, offer.finishSeconds()),
+                choice.runnerUp() == null ? null : choice.runnerUp().device().id(),
+                choice.reservation(),
+                items);
     }
 
     public Estimate refusedFor(Refusal refusal) {
-        return new Estimate(refusal.message(), true, rule, decidedAt, items);
+        return new Estimate(refusal.message(), true, null, null, null, null, null, null, items);
     }
 
-    private static String summary(Choice choice) {
-        return DeviceName.of(choice.offer().device()).label()
-                + switch (choice.rule()) {
-                    case TRIAL -> " gets a trial: the application has not run on this model yet.";
-                    case BEST_FREE ->
-                        " is the best free device, and too little is known of this job to wait for another.";
-                    case WITHIN_LIMIT -> " finishes first of the devices that are fast enough for the time limit.";
-                    case OVER_LIMIT -> " finishes first, but no device is predicted to keep to the time limit.";
-                    case PROVEN -> " finishes first of the models on which the application has not kept failing.";
-                    case SPLIT, EARLIEST_FINISH ->
-                        choice.startsNow() ? " finishes first." : " finishes first, even after the wait for it.";
-                };
+    /** For a job that something other than the devices holds back, so that no time can be given. */
+    public Estimate heldBack(String why) {
+        return new Estimate(
+                Reasons.sentence(why) + " Otherwise: " + summary,
+                refused,
+                rule,
+                decidedAt,
+                null,
+                null,
+                runnerUp,
+                reservation,
+                items);
+    }
+
+    private static Instant after(Instant now, double seconds) {
+        return now.plusMillis(Math.round(1000 * Math.min(MAX_SECONDS, seconds)));
     }
 
     private static Verdict verdict(Offer offer, boolean chosen, @Nullable Share share) {
@@ -120,6 +156,7 @@ public record Estimate(
                 device.node(),
                 chosen || share != null,
                 true,
+                offer.gpus() > 1 ? offer.gpus() : null,
                 share == null ? null : share.items(),
                 offer.waitGuessed(),
                 run.failures(),
@@ -144,6 +181,7 @@ public record Estimate(
                 device.node(),
                 false,
                 false,
+                null,
                 null,
                 false,
                 0,

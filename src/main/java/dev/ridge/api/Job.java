@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.ridge.model.Limit;
 import dev.ridge.model.Prediction;
 import dev.ridge.model.Timing;
+import dev.ridge.workload.Dependency;
+import dev.ridge.workload.JobArray;
 import dev.ridge.workload.Requirements;
 import dev.ridge.workload.Workload;
 import java.time.Instant;
@@ -16,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * A submitted job.
  *
  * @param reason why it waits, or why it did not succeed
- * @param progress from 0 to 1, while a built-in workload runs
- * @param tasks for a split job, how many of its parts are in each state
+ * @param progress from 0 to 1, while a built-in workload or an array runs
+ * @param tasks for an array or a split job, how many of its tasks are in each state
+ * @param attempts of an array, only the latest
  */
 public record Job(
         long id,
@@ -27,8 +30,15 @@ public record Job(
         Requirements requires,
         long priority,
         @Nullable Long timeLimitSeconds,
+        @Nullable Instant deadline,
+        long retries,
+        boolean preemptible,
         boolean rerunnable,
+        boolean held,
         boolean split,
+        List<Dependency> after,
+        @Nullable JobArray array,
+        @Nullable String webhook,
         JobState state,
         @Nullable String reason,
         Instant submittedAt,
@@ -50,12 +60,14 @@ public record Job(
     /**
      * One run of the job.
      *
+     * @param index for a task of an array
      * @param items for a part of a split job, how many it has
      * @param ending null while it runs
      * @param predictedSeconds the wall time that was expected before the start, with a 90% interval from {@code lowSeconds} to {@code highSeconds}
      */
     public record Attempt(
             long id,
+            @Nullable Integer index,
             @Nullable Long items,
             List<DeviceName> devices,
             double predictedSeconds,
@@ -115,8 +127,15 @@ public record Job(
                 requires,
                 priority,
                 timeLimitSeconds,
+                deadline,
+                retries,
+                preemptible,
                 rerunnable,
+                held,
                 split,
+                after,
+                array,
+                webhook,
                 state,
                 newReason,
                 submittedAt,

@@ -1,5 +1,7 @@
 package dev.ridge.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.fleet.Hardware;
 import dev.ridge.fleet.Stamp;
 import dev.ridge.model.Calibration;
@@ -9,7 +11,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** All that a node has. It replaces the node's last report, so sending it twice does no harm. */
-public record NodeReport(String name, List<DeviceReport> devices) {
+public record NodeReport(
+        String name,
+        List<DeviceReport> devices,
+        @Nullable Long cpus,
+        @Nullable Long memoryMib,
+        List<String> labels) {
+    public NodeReport {
+        labels = requireNonNullElse(labels, List.of());
+    }
 
     /**
      * One device.
@@ -26,5 +36,5 @@ public record NodeReport(String name, List<DeviceReport> devices) {
             @Nullable Stamp stamp) {}
 
     /** The server's answer: the block shapes of each device for which it holds a calibration that is still good. */
-    public record Receipt(Map<String, List<Tuning>> calibrated) {}
+    public record Calibrated(Map<String, List<Tuning>> calibrated) {}
 }

@@ -26,6 +26,10 @@ public record Outcome(
         this(ending, endedAt, seconds, reason, exitCode, null, false, null);
     }
 
+    public Outcome as(Ending other, String why) {
+        return new Outcome(other, endedAt, seconds, why, exitCode, computed, coldStart, stamp);
+    }
+
     public Outcome under(Stamp conditions) {
         return new Outcome(ending, endedAt, seconds, reason, exitCode, computed, coldStart, conditions);
     }

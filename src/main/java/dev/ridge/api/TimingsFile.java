@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ridge.fleet.Catalog;
 import dev.ridge.fleet.Device;
+import dev.ridge.fleet.ModelNames;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Csv;
 import dev.ridge.formats.Numbers;
@@ -18,6 +19,7 @@ import dev.ridge.model.Work;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +37,8 @@ public final class TimingsFile {
     private static final String APPLICATION = "application|app";
     static final double MIN_SECONDS = 1e-9;
     private static final double MAX_SECONDS = 1e10;
+    private static final double UNLIKELY = 30;
+    private static final int MAX_DOUBTS = 5;
 
     /** The columns of built-in workloads that bear on time, by the field of a job that each fills. */
     static final Map<String, List<String>> FIELDS = Map.of(
@@ -56,19 +60,19 @@ public final class TimingsFile {
         public Prediction predict(Predictor predictor, Catalog catalog) {
             return work instanceof Work.Kernel kernel
                     ? predictor.computeTime(model, kernel.workload(), inPlace, library)
-                    : predictor.predict(work, Device.onPaper(model, model, "", catalog));
+                    : predictor.predict(work, Device.onPaper(model, catalog));
         }
 
         /** With the row's time: the compute time of a built-in workload, or the wall time of a command. */
         public Measurement timed(Catalog catalog) {
-            double seconds = row.optional(SECONDS, Numbers::positive)
-                    .or(() -> row.optional(MILLISECONDS, Numbers::positive).map(millis -> millis / 1000))
+            double seconds = row.optional(SECONDS, row::positive)
+                    .or(() -> row.optional(MILLISECONDS, row::positive).map(millis -> millis / 1000))
                     .orElseThrow(() -> row.error("seconds is empty"));
             if (seconds < MIN_SECONDS || seconds > MAX_SECONDS) {
                 throw row.error("seconds: must be from 1e-9 to 1e10, not " + seconds);
             }
             if (work instanceof Work.Program program) {
-                return Measurement.ProgramRun.imported(program, Device.onPaper(model, model, "", catalog), seconds);
+                return Measurement.ProgramRun.imported(program, Device.onPaper(model, catalog), seconds);
             }
             return new Measurement.Imported(model, ((Work.Kernel) work).workload(), inPlace, library, seconds);
         }
@@ -98,18 +102,37 @@ public final class TimingsFile {
     /** What a reader should know of how the rows' models were understood. It refuses a name that could be unlike cards. */
     public static List<String> notes(List<Case> cases, Catalog catalog, Predicate<String> inFleet) {
         Map<String, Csv.Row> models = new LinkedHashMap<>();
-        cases.forEach(each -> models.putIfAbsent(each.model(), each.row()));
-        return models.entrySet().stream()
-                .filter(model -> !inFleet.test(model.getKey()))
-                .flatMap(model -> model
-                        .getValue()
-                        .value(
-                                MODEL,
-                                name -> catalog.match(name)
-                                        .map(match -> match.note(name))
-                                        .orElseGet(() -> Optional.of("Only its timings will tell how fast it is, as "
-                                                + catalog.unknown(name).replaceFirst("'$", "'."))))
-                        .stream())
+        cases.stream()
+                .filter(each -> !inFleet.test(each.model()))
+                .forEach(each -> models.putIfAbsent(ModelNames.withoutSettings(each.model()), each.row()));
+        List<String> notes = new ArrayList<>();
+        models.forEach((name, row) -> row.value(MODEL, cell -> catalog.match(name))
+                .ifPresentOrElse(
+                        match -> match.note(name).ifPresent(notes::add),
+                        () -> notes.add("'" + name + "' is known by its timings alone, as "
+                                + catalog.unknown(name).replaceFirst("'$", "'."))));
+        return notes;
+    }
+
+    /** The first few timings of built-in workloads that no card of that name is likely to have given. */
+    public static List<String> doubts(List<Case> timings, Catalog catalog) {
+        Predictor onPaper = new Predictor(catalog, Runnable::run);
+        return timings.stream()
+                .filter(each -> each.work() instanceof Work.Kernel
+                        && !catalog.candidates(ModelNames.withoutSettings(each.model()))
+                                .isEmpty())
+                .flatMap(each -> {
+                    double times = ((Measurement.Imported) each.timed(catalog)).computeSeconds()
+                            / each.predict(onPaper, catalog).seconds();
+                    return Math.abs(Math.log(times)) < Math.log(UNLIKELY)
+                            ? Stream.empty()
+                            : Stream.of(each.row()
+                                    .error(
+                                            "this is " + Numbers.brief(times)
+                                                    + " times what the card's data sheet suggests; check its unit and its batch.")
+                                    .getMessage());
+                })
+                .limit(MAX_DOUBTS)
                 .toList();
     }
 
@@ -145,7 +168,7 @@ public final class TimingsFile {
         ObjectNode fields = Json.MAPPER.createObjectNode().put("type", type);
         if (type.equals("command")) {
             fields.put("application", row.text(APPLICATION))
-                    .put("units", row.optional("units", Numbers::positive).orElse(1.0))
+                    .put("units", row.optional("units", row::positive).orElse(1.0))
                     .putArray("argv")
                     .add("-");
         }
@@ -153,7 +176,7 @@ public final class TimingsFile {
             String field = column.split("\\|", -1)[0];
             row.optional(column, cell -> value(field, cell)).ifPresent(value -> fields.set(field, value));
         }
-        int gpus = row.optional("gpus", cell -> Math.min(1024, Numbers.whole(Numbers.brief(Numbers.positive(cell)))))
+        int gpus = row.optional("gpus", cell -> Math.min(1024, Numbers.whole(Numbers.brief(row.positive(cell)))))
                 .orElse(1L)
                 .intValue();
         if (gpus > 1 && !type.equals("command")) {

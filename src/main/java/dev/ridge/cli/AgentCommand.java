@@ -11,15 +11,14 @@ import dev.ridge.workload.InvalidField;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code ridge agent}. */
 @CommandLine.Command(description = "Offer this machine's devices to a server.")
 final class AgentCommand implements Callable<Integer> {
     static final String DIRECTORY = "agent";
-    static final String DEVICES_HELP = "Declare devices in place of finding them, as CSV: id,model,memory_mib.";
 
     @Option(names = "--server", required = true, paramLabel = "URL", description = "The server's address.")
     String server = "";
@@ -40,9 +39,8 @@ final class AgentCommand implements Callable<Integer> {
     @Option(names = "--name", paramLabel = "NODE", description = "The node's name. Default: the host's.")
     String name = Environment.hostName();
 
-    @Option(names = "--devices", paramLabel = "FILE", description = DEVICES_HELP)
-    @Nullable
-    Path devices;
+    @Mixin
+    NodeOptions node;
 
     /** A server's own agent ends with it, and does not take leave: both are expected back. */
     @Option(names = "--attached", hidden = true)
@@ -65,7 +63,7 @@ final class AgentCommand implements Callable<Integer> {
         }
         Http http = new Http(server, TextFile.read(joinTokenFile));
         try (DataDirectory directory = DataDirectory.claim(data, "agent")) {
-            Agent agent = Agent.start(http, directory, name, devices);
+            Agent agent = Agent.start(http, directory, node.offering(name));
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 if (agent.leave()) {
                     Runtime.getRuntime().halt(Ridge.DONE);

@@ -1,20 +1,46 @@
 package dev.ridge.cli;
 
+import dev.ridge.api.JobFilter;
+import dev.ridge.client.UserClient;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Words;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code ridge cancel}. */
-@CommandLine.Command(description = "Cancel a job. A running command gets TERM, and KILL five seconds later.")
+@CommandLine.Command(
+        description =
+                "Cancel jobs by id, or your own by filter. A running command gets TERM, and KILL five seconds later.",
+        footer = "%nThe admin cancels everybody's with --user '*'.")
 final class CancelCommand implements Runnable {
-    @Parameters(paramLabel = "ID", description = "The job's id.")
-    long id;
+    @Parameters(paramLabel = "ID", arity = "0..*", description = "The jobs' ids.")
+    List<Long> ids = new ArrayList<>();
+
+    @Mixin
+    FilterOptions options;
+
+    @Option(names = "--all", description = "All of your unfinished jobs.")
+    boolean all;
 
     @Mixin
     ClientOptions client;
 
     @Override
     public void run() {
-        client.print(client.connect().cancel(id), JobText::status);
+        boolean filtered = all || !options.filter().equals(JobFilter.ALL);
+        if (ids.isEmpty() != filtered) {
+            throw new BadInput("Give either the jobs' ids, or a filter such as --state queued or --all.");
+        }
+        UserClient server = client.connect();
+        ids.forEach(id -> client.print(server.cancel(id), JobText::status));
+        if (filtered) {
+            client.print(
+                    server.cancel(options.filter()),
+                    done -> "Cancelled " + Words.count(done.cancelled().size(), "job") + ".");
+        }
     }
 }

@@ -52,7 +52,11 @@ final class CommandOptions {
     /** The command as it would run here, unless the job says otherwise: in this directory and with this environment, less Ridge's secrets. */
     Command applyTo(Command base) {
         Map<String, String> variables = new HashMap<>(System.getenv());
-        variables.keySet().removeIf(name -> name.isEmpty() || Children.secret(name));
+        variables
+                .keySet()
+                .removeIf(name -> name.isEmpty()
+                        || Children.secret(name)
+                        || (base.script() != null && name.startsWith("SLURM_")));
         // The launcher may have set LC_ALL, so that Java reads arguments as UTF-8.
         Optional.ofNullable(System.getProperty("ridge.lcAll"))
                 .ifPresent(
@@ -69,6 +73,7 @@ final class CommandOptions {
                                 .normalize()
                                 .toString(),
                 application != null ? application : base.application(),
-                units != null ? units : base.units());
+                units != null ? units : base.units(),
+                base.script());
     }
 }

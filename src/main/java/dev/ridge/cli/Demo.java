@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -63,10 +64,9 @@ final class Demo {
         List<JobSpec> mix = new ArrayList<>(List.of(sized(MAIN_JOB, Requirements.NONE, MAIN_SECONDS)));
         OTHERS.forEach(shape -> mix.add(sized(shape.times(1_000_000_000), Requirements.NONE, OTHER_SECONDS)));
         if (devices.stream().anyMatch(device -> device.kind() == Hardware.Kind.GPU)) {
-            mix.add(sized(MAIN_JOB, new Requirements(0L, null, null, null, null, List.of(), List.of()), OTHER_SECONDS));
+            mix.add(sized(MAIN_JOB, Requirements.CPU, OTHER_SECONDS));
         }
-        mix.add(JobSpec.of(
-                null, Command.withDefaults(List.of("printenv", "RIDGE_DEVICE_MODEL"), null, null, null, null)));
+        mix.add(JobSpec.of(null, new Command(List.of("printenv", "RIDGE_DEVICE_MODEL"), Map.of(), null, null, null)));
 
         System.err.println("Running " + mix.size() + " jobs, cut to sizes that end within a minute.");
         Follower follower = new Follower(server);

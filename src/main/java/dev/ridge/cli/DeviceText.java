@@ -66,6 +66,8 @@ final class DeviceText {
         Figures figures = new Figures(table, sources);
         figures.add("Device", "", device.model() + " on " + device.node());
         figures.add("Id", "", device.id());
+        figures.add("Data sheet", "", device.card());
+        figures.add("Labels", "", device.labels().isEmpty() ? null : String.join(", ", device.labels()));
         figures.add("State", "", state(device));
         figures.add("Memory", "memoryMib", Table.cell(device.memoryMib(), mib -> mib + " MiB"));
         figures.add("ECC", "ecc", Table.cell(device.ecc(), DeviceText::onOrOff));

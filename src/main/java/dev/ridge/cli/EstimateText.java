@@ -19,8 +19,9 @@ final class EstimateText {
         Table table = new Table("", "DEVICE", "ID", ">WAIT", ">RUN", "90% INTERVAL", ">FINISH", "LIMIT", "WHY");
         for (Estimate.Verdict verdict : estimate.items()) {
             table.row(
-                    verdict.chosen() ? "*" : "",
-                    new DeviceName(verdict.id(), verdict.model(), verdict.node()).label(),
+                    verdict.chosen() ? "*" : verdict.id().equals(estimate.runnerUp()) ? "2" : "",
+                    (verdict.gpus() == null ? "" : verdict.gpus() + " x ")
+                            + new DeviceName(verdict.id(), verdict.model(), verdict.node()).label(),
                     DeviceText.shortId(verdict.id()),
                     verdict.waitGuessed() ? UNKNOWN : Table.cell(verdict.waitSeconds(), Durations::format),
                     verdict.basis() == Prediction.Basis.GUESS
@@ -35,7 +36,20 @@ final class EstimateText {
                     Table.cell(verdict.limitedBy(), Words::of),
                     why(verdict));
         }
-        String summary = (estimate.decidedAt() == null ? "" : "At the job's start: ") + estimate.summary();
+        String summary = (estimate.decidedAt() == null ? "" : "At the job's start: ")
+                + estimate.summary()
+                + (estimate.expectedStart() == null || estimate.decidedAt() != null
+                        ? ""
+                        : "\nExpected to start at " + JobText.time(estimate.expectedStart())
+                                + (estimate.expectedEnd() == null
+                                        ? "."
+                                        : " and to end at " + JobText.time(estimate.expectedEnd()) + "."))
+                + estimate.items().stream()
+                        .filter(verdict -> verdict.id().equals(estimate.runnerUp()))
+                        .findFirst()
+                        .map(verdict -> "\nThe runner-up (2) is "
+                                + new DeviceName(verdict.id(), verdict.model(), verdict.node()).label() + ".")
+                        .orElse("");
         return estimate.items().isEmpty() ? summary : table + "\n\n" + summary;
     }
 
@@ -54,7 +68,7 @@ final class EstimateText {
 
     private static String basis(Prediction.Basis basis, int runs) {
         return switch (basis) {
-            case GUESS -> "never run before: ranked by the cards' figures";
+            case GUESS -> "never finished before: ranked by the cards' figures";
             case CATALOG -> "from rated figures";
             case OTHER_MODELS -> "from runs on other models";
             case IMPORTED -> "from imported timings";

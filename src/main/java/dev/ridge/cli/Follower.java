@@ -9,6 +9,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.apache.commons.io.output.CountingOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Stays with a job until it ends, even through a restart of the server. */
 final class Follower {
@@ -43,12 +44,12 @@ final class Follower {
     }
 
     /** Copies the job's log to {@code out} as it grows, and stops early if nobody reads that any more. */
-    void copyLog(long id, PrintStream out) {
+    void copyLog(long id, @Nullable Long task, PrintStream out) {
         // Counted here, as an answer may break off in the middle.
         CountingOutputStream counted = new CountingOutputStream(out);
-        boolean complete = server.log(id, 0, Duration.ZERO, counted);
+        boolean complete = server.log(id, task, 0, Duration.ZERO, counted);
         while (!out.checkError() && !complete) {
-            complete = patiently(() -> server.log(id, counted.getByteCount(), LOG_PATIENCE, counted));
+            complete = patiently(() -> server.log(id, task, counted.getByteCount(), LOG_PATIENCE, counted));
         }
     }
 

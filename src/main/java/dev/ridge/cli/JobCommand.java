@@ -16,6 +16,6 @@ final class JobCommand implements Runnable {
 
     @Override
     public void run() {
-        client.print(client.connect().job(id, Duration.ZERO), JobText::details);
+        client.print(client.connect().job(id, Duration.ZERO), JobDetails::of);
     }
 }

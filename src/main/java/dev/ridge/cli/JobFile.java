@@ -10,20 +10,21 @@ import dev.ridge.workload.JobSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 
 /** A job in a JSON or YAML file, or on standard input if the name is {@code -}. */
 final class JobFile {
     private JobFile() {}
 
-    static JobSpec read(String name, Function<JobReader, JobSpec> reading) {
-        String text = text(name);
-        if (text.startsWith("#!")) {
+    static List<JobSpec> read(String name, String text, Function<JobReader, List<JobSpec>> reading) {
+        if (text.contains("\n#SBATCH") || text.startsWith("#SBATCH")) {
             throw new BadInput(
-                    name + " is a script, not a job in JSON or YAML: submit it as a command, after two dashes.");
+                    name
+                            + " has #SBATCH lines, but a batch script must start with #! and its interpreter, such as #!/bin/bash.");
         }
         try {
-            boolean json = text.strip().startsWith("{") && !name.matches("(?i).*\\.ya?ml");
+            boolean json = text.strip().matches("(?s)[{\\[].*") && !name.matches("(?i).*\\.ya?ml");
             return json || name.matches("(?i).*\\.json")
                     ? reading.apply(JobReader.ofJson(text.getBytes(UTF_8)))
                     : reading.apply(JobReader.ofYaml(text));
@@ -32,7 +33,7 @@ final class JobFile {
         }
     }
 
-    private static String text(String name) {
+    static String text(String name) {
         if (!name.equals("-")) {
             if (!name.matches(".*[./].*") && !Files.exists(Path.of(name))) {
                 throw new BadInput("'" + name + "' is neither a file nor a built-in workload ("

@@ -1,23 +1,26 @@
 package dev.ridge.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.ridge.api.BatchScript;
 import dev.ridge.api.JobReader;
 import dev.ridge.formats.BadInput;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.JobSpec;
-import java.time.Duration;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** A job as {@code submit} and {@code estimate} take it. Options win over what a file says. */
+/** Jobs as {@code submit} and {@code estimate} take them. Options win over what a file says. */
 final class JobOptions {
+    private static final String ONE_JOB =
+            "Give one job: a workload such as `fft --dims 256x256`, a batch script, a JSON or YAML file, or `-- COMMAND`, with the two dashes.";
+
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
 
@@ -36,73 +39,87 @@ final class JobOptions {
     @Mixin
     RequirementOptions requirements;
 
-    @Option(names = "--name", order = 40, paramLabel = "NAME", description = "A name for the job in lists.")
-    @Nullable
-    String name;
-
-    @Option(names = "--priority", order = 41, paramLabel = "N", description = "Higher goes first. Default: 0.")
-    @Nullable
-    Long priority;
-
-    @Option(
-            names = "--time-limit",
-            order = 42,
-            paramLabel = "TIME",
-            description = "Stop the job after this long: 90s, 1h30m or 01:30:00.")
-    @Nullable
-    Duration timeLimit;
-
-    @Option(
-            names = "--rerunnable",
-            order = 43,
-            negatable = true,
-            description = "Whether it may start again if its node loses it. Default: all but commands.")
-    @Nullable
-    Boolean rerunnable;
-
-    @Option(
-            names = "--split",
-            order = 44,
-            description = "fft, debayer: share the items among devices, so that it ends sooner.")
-    boolean split;
+    @Mixin
+    QueueOptions queue;
 
     JobSpec spec() {
-        JobSpec base = base();
-        if (commandOptions.given() && !(base.workload() instanceof Command)) {
-            throw new BadInput("--application, --units, --workdir and --env go only with a command.");
+        List<JobSpec> specs = specs();
+        if (specs.size() > 1) {
+            throw new BadInput("Give one job, not a list of " + specs.size() + ".");
         }
-        return new JobSpec(
-                name != null ? name : base.name(),
-                base.workload() instanceof Command program ? commandOptions.applyTo(program) : base.workload(),
-                requirements.applyTo(base.requires()),
-                requireNonNullElse(priority, base.priority()),
-                timeLimit != null ? Long.valueOf(timeLimit.toSeconds()) : base.timeLimitSeconds(),
-                requireNonNullElse(rerunnable, base.rerunnable()),
-                split || base.split());
+        return specs.get(0);
     }
 
-    private JobSpec base() {
+    /** One, unless a file lists several. */
+    List<JobSpec> specs() {
+        return bases().stream()
+                .map(base -> {
+                    if (commandOptions.given() && !(base.workload() instanceof Command)) {
+                        throw new BadInput("--application, --units, --workdir and --env go only with a command.");
+                    }
+                    return queue.applyTo(
+                            base,
+                            base.workload() instanceof Command program
+                                    ? commandOptions.applyTo(program)
+                                    : base.workload(),
+                            requirements.applyTo(base.requires()));
+                })
+                .toList();
+    }
+
+    private List<JobSpec> bases() {
         List<String> typed = command.commandLine().getParseResult().originalArgs();
-        boolean program = typed.contains("--") && typed.size() - typed.indexOf("--") - 1 == words.size();
-        if (words.isEmpty() || (!program && words.size() > 1)) {
-            throw new BadInput(
-                    "Give one job: a workload such as `fft --dims 256x256`, a JSON or YAML file, or `-- COMMAND`, with the two dashes.");
+        if (!words.isEmpty() && typed.contains("--") && typed.size() - typed.indexOf("--") - 1 == words.size()) {
+            refuseWorkloadOptions("a built-in workload. A command's own follow the two dashes.");
+            return List.of(JobSpec.of(null, new Command(words, Map.of(), null, null, null)));
+        }
+        if (words.isEmpty() || (words.size() > 1 && !Files.exists(Path.of(words.get(0))))) {
+            throw new BadInput(ONE_JOB);
         }
         String first = words.get(0);
-        if (program) {
-            if (!workloadOptions.fields().isEmpty() || files.input != null || files.output != null) {
-                throw new BadInput(
-                        "Options such as --dims, --input and --output go only with a built-in workload. A command's own follow the two dashes.");
-            }
-            return JobSpec.of(null, Command.withDefaults(words, null, null, null, null));
+        if (words.size() == 1 && WorkloadOptions.TYPES.contains(first)) {
+            return List.of(read(JobReader.ofWorkload(workloadOptions.fields().put("type", first))));
         }
-        if (WorkloadOptions.TYPES.contains(first)) {
-            return read(JobReader.ofWorkload(workloadOptions.fields().put("type", first)));
+        String text = JobFile.text(first);
+        if (text.startsWith("#!")) {
+            refuseWorkloadOptions("a built-in workload. A script's own follow its name and two dashes.");
+            return List.of(script(first, text));
         }
-        return JobFile.read(first, reader -> {
-            reader.workload().setAll(workloadOptions.fields());
-            return read(workloadOptions.fields().isEmpty() ? reader : reader.withText());
-        });
+        if (words.size() > 1) {
+            throw new BadInput(ONE_JOB);
+        }
+        return JobFile.read(first, text, this::fromFile);
+    }
+
+    private void refuseWorkloadOptions(String goWith) {
+        if (!workloadOptions.fields().isEmpty() || files.input != null || files.output != null) {
+            throw new BadInput("Options such as --dims, --input and --output go only with " + goWith);
+        }
+    }
+
+    private List<JobSpec> fromFile(JobReader reader) {
+        if (reader.many()) {
+            refuseWorkloadOptions("a single job.");
+            return reader.readAll(files::find);
+        }
+        reader.workload().setAll(workloadOptions.fields());
+        return List.of(read(workloadOptions.fields().isEmpty() ? reader : reader.withText()));
+    }
+
+    private JobSpec script(String file, String text) {
+        BatchScript script = BatchScript.read(
+                file.equals("-") ? "sbatch" : file,
+                text,
+                words.subList(1, words.size()),
+                Path.of("").toAbsolutePath(),
+                Instant.now());
+        script.warnings().forEach(warning -> System.err.println("ridge: " + warning + "."));
+        Command bare = (Command) script.spec().workload();
+        return new QueueOptions()
+                .applyTo(
+                        script.spec(),
+                        new Command(bare.argv(), script.variables(), bare.workdir(), null, null, bare.script()),
+                        script.spec().requires());
     }
 
     private JobSpec read(JobReader reader) {

@@ -1,12 +1,10 @@
 package dev.ridge.cli;
 
 import dev.ridge.api.Job;
-import dev.ridge.api.JobState;
 import dev.ridge.client.UserClient;
 import dev.ridge.workload.InvalidField;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,12 +14,8 @@ import picocli.CommandLine.Option;
 final class JobsCommand implements Runnable {
     private static final int PAGE = 1000;
 
-    @Option(
-            names = "--state",
-            paramLabel = "STATE",
-            description = "Only queued, running, succeeded, failed or cancelled jobs.")
-    @Nullable
-    JobState state;
+    @Mixin
+    FilterOptions options;
 
     @Option(names = "--limit", paramLabel = "N", description = "How many at most. Default: 50.")
     long limit = 50;
@@ -38,7 +32,7 @@ final class JobsCommand implements Runnable {
         List<Job> jobs = new ArrayList<>();
         String next = null;
         do {
-            Job.JobPage page = server.jobs(state, (int) Math.min(PAGE, limit - jobs.size()), next);
+            Job.JobPage page = server.jobs(options.filter(), (int) Math.min(PAGE, limit - jobs.size()), next);
             jobs.addAll(page.items());
             next = page.next();
         } while (next != null && jobs.size() < limit);

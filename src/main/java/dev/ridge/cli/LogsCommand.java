@@ -6,6 +6,7 @@ import dev.ridge.api.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,6 +23,10 @@ final class LogsCommand implements Runnable {
             description = "Go on printing until the job ends.")
     boolean follow;
 
+    @Option(names = "--task", paramLabel = "INDEX", description = "Only that of one task of an array.")
+    @Nullable
+    Long task;
+
     @Mixin
     ClientOptions client;
 
@@ -33,9 +38,9 @@ final class LogsCommand implements Runnable {
         ByteArrayOutputStream gathered = new ByteArrayOutputStream();
         PrintStream out = client.json ? new PrintStream(gathered, true, UTF_8) : System.out;
         if (follow) {
-            new Follower(client.connect()).copyLog(id, out);
+            new Follower(client.connect()).copyLog(id, task, out);
         } else {
-            client.connect().log(id, 0, Duration.ZERO, out);
+            client.connect().log(id, task, 0, Duration.ZERO, out);
         }
         if (client.json) {
             System.out.println(Json.write(new LogText(id, gathered.toString(UTF_8))));

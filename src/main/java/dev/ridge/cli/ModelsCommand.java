@@ -36,7 +36,7 @@ final class ModelsCommand {
                 description = "Columns: gpu, seconds, and application and units or a built-in workload's fields.")
         List<Path> files = new ArrayList<>();
 
-        @Option(names = "--undo", description = "Remove the timings that these files added.")
+        @Option(names = "--undo", description = "Remove the imported timings that these files hold.")
         boolean undo;
 
         @Mixin
@@ -55,7 +55,7 @@ final class ModelsCommand {
                                 + (done.unchanged() == 0
                                         ? "."
                                         : "; " + done.unchanged()
-                                                + (undo ? " had not been imported." : " had been imported before.")));
+                                                + (undo ? " had not been imported." : " were known already.")));
             }
         }
     }

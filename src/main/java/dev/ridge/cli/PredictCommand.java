@@ -81,7 +81,8 @@ final class PredictCommand implements Runnable {
                                 cells(predict(each, predictor, catalog, timed)).limit(added.size()))
                         .toList())
                 .toList();
-        notes.forEach(note -> System.err.println("ridge: " + note));
+        Stream.concat(notes.stream(), TimingsFile.doubts(timings, catalog).stream())
+                .forEach(note -> System.err.println("ridge: " + note));
         System.out.println(
                 json
                         ? Json.write(new CsvItems(rows.stream()
@@ -93,12 +94,13 @@ final class PredictCommand implements Runnable {
     }
 
     private static Prediction predict(TimingsFile.Case asked, Predictor predictor, Catalog catalog, Set<String> timed) {
-        if (!timed.contains(asked.model()) && catalog.find(asked.model(), null).isEmpty()) {
+        if (!timed.contains(asked.model())
+                && Device.onPaper(asked.model(), catalog).card() == null) {
             throw asked.row().error("no timing is of this card, and " + catalog.unknown(asked.model()));
         }
         if (asked.work() instanceof Work.Kernel kernel
                 && kernel.workload().precision() == Precision.FP64
-                && !Device.onPaper("", asked.model(), "", catalog).supportsFp64()) {
+                && !Device.onPaper(asked.model(), catalog).supportsFp64()) {
             throw asked.row().error("the " + asked.model() + " has no FP64");
         }
         Prediction prediction = asked.predict(predictor, catalog);

@@ -37,8 +37,50 @@ final class RehearseCommand implements Callable<Integer> {
                 .<SubmitCommand>getCommand()
                 .job
                 .spec();
-        Job.Attempt attempt = new Job.Attempt(
+        Job job = new Job(
                 1,
+                "",
+                null,
+                spec.workload(),
+                spec.requires(),
+                0,
+                null,
+                null,
+                0,
+                false,
+                true,
+                false,
+                false,
+                List.of(),
+                null,
+                null,
+                JobState.RUNNING,
+                null,
+                Instant.EPOCH,
+                null,
+                null,
+                null,
+                List.of(attempt()));
+        HttpServer standIn = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        standIn.createContext("/", exchange -> {
+            exchange.sendResponseHeaders(HttpURLConnection.HTTP_OK, 0);
+            try (OutputStream body = exchange.getResponseBody()) {
+                body.write(Json.write(job).getBytes(UTF_8));
+            }
+        });
+        standIn.start();
+        Job answer = new UserClient(
+                        new Http("http://127.0.0.1:" + standIn.getAddress().getPort(), "none"))
+                .submit(spec);
+        standIn.stop(0);
+        System.out.println(JobText.status(answer) + JobDetails.of(answer) + JobText.table(List.of(answer)));
+        return Ridge.DONE;
+    }
+
+    private static Job.Attempt attempt() {
+        return new Job.Attempt(
+                1,
+                null,
                 null,
                 List.of(new DeviceName("", "", "")),
                 1,
@@ -53,36 +95,5 @@ final class RehearseCommand implements Callable<Integer> {
                 1.0,
                 1.0,
                 0);
-        Job job = new Job(
-                1,
-                "",
-                null,
-                spec.workload(),
-                spec.requires(),
-                0,
-                null,
-                true,
-                false,
-                JobState.RUNNING,
-                null,
-                Instant.EPOCH,
-                null,
-                null,
-                null,
-                List.of(attempt));
-        HttpServer standIn = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        standIn.createContext("/", exchange -> {
-            exchange.sendResponseHeaders(HttpURLConnection.HTTP_OK, 0);
-            try (OutputStream body = exchange.getResponseBody()) {
-                body.write(Json.write(job).getBytes(UTF_8));
-            }
-        });
-        standIn.start();
-        Job answer = new UserClient(
-                        new Http("http://127.0.0.1:" + standIn.getAddress().getPort(), "none"))
-                .submit(spec);
-        standIn.stop(0);
-        System.out.println(JobText.status(answer) + JobText.details(answer) + JobText.table(List.of(answer)));
-        return Ridge.DONE;
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
 import dev.ridge.api.Json;
+import dev.ridge.api.Usage;
 import dev.ridge.client.Http;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Durations;
@@ -14,6 +15,7 @@ import dev.ridge.formats.Spelling;
 import dev.ridge.formats.Words;
 import dev.ridge.host.Environment;
 import dev.ridge.host.Threads;
+import dev.ridge.placement.Objective;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +49,10 @@ public final class Ridge {
             Map.entry("logs", LogsCommand.class),
             Map.entry("wait", WaitCommand.class),
             Map.entry("cancel", CancelCommand.class),
+            Map.entry("hold", ChangeCommand.Hold.class),
+            Map.entry("release", ChangeCommand.Release.class),
+            Map.entry("change", ChangeCommand.class),
+            Map.entry("tasks", TasksCommand.class),
             Map.entry("fetch", FetchCommand.class),
             Map.entry("files", FilesCommand.class),
             Map.entry("explain", ExplainCommand.class),
@@ -55,6 +61,10 @@ public final class Ridge {
             Map.entry("alerts", AlertsCommand.class),
             Map.entry("cards", CardsCommand.class),
             Map.entry("models", ModelsCommand.class),
+            Map.entry("usage", UsageCommand.class),
+            Map.entry("users", UsersCommand.class),
+            Map.entry("policy", PolicyCommand.class),
+            Map.entry("simulate", SimulateCommand.class),
             Map.entry("shmoo", ShmooCommand.class),
             Map.entry("server", ServerCommand.class),
             Map.entry("agent", AgentCommand.class),
@@ -108,15 +118,22 @@ public final class Ridge {
         COMMANDS.stream()
                 .filter(command -> !known || command.getKey().equals(wanted))
                 .forEach(command -> ridge.addSubcommand(command.getKey(), command.getValue()));
+        registerWords(ridge, JobState.class);
+        registerWords(ridge, Objective.class);
+        registerWords(ridge, Usage.By.class);
+        registerWords(ridge, SimulateCommand.Placer.class);
         return ridge.setExpandAtFiles(false)
                 .setUsageHelpWidth(100)
                 .setUsageHelpLongOptionsMaxWidth(30)
                 .registerConverter(Duration.class, text -> converted(text, Durations::parse))
                 .registerConverter(Long.class, text -> converted(text, Numbers::whole))
                 .registerConverter(Long.TYPE, text -> converted(text, Numbers::whole))
-                .registerConverter(JobState.class, text -> converted(text, word -> Words.parse(JobState.class, word)))
                 .setParameterExceptionHandler((e, args) -> misused(e))
                 .setExecutionExceptionHandler((e, command, parsed) -> failed(e));
+    }
+
+    private static <E extends Enum<E>> void registerWords(CommandLine ridge, Class<E> type) {
+        ridge.registerConverter(type, text -> converted(text, word -> Words.parse(type, word)));
     }
 
     private static <T> T converted(String text, Function<String, T> parser) {

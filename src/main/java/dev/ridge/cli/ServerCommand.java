@@ -5,9 +5,7 @@ import dev.ridge.formats.BadInput;
 import dev.ridge.host.DataDirectory;
 import dev.ridge.host.Log;
 import dev.ridge.server.Server;
-import java.nio.file.Path;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,30 +21,24 @@ final class ServerCommand implements Runnable {
     @Option(names = "--no-agent", description = "Run no jobs on this machine.")
     boolean noAgent;
 
-    @Option(names = "--devices", paramLabel = "FILE", description = AgentCommand.DEVICES_HELP)
-    @Nullable
-    Path devices;
+    @Mixin
+    NodeOptions node;
 
     @Override
     public void run() {
-        if (devices != null && noAgent) {
-            throw new BadInput("--devices declares the local agent's devices, so it cannot go with --no-agent.");
+        if (noAgent && !node.arguments().isEmpty()) {
+            throw new BadInput(node.arguments().get(0).split("=", 2)[0]
+                    + " is for the local agent, so it cannot go with --no-agent.");
         }
-        if (devices != null) {
-            // A fault in the file is reported now, and not by the agent once all else is up.
-            DeclaredDevices.read(devices, "local");
-        }
+        // A fault in these is reported now, and not by the agent once all else is up.
+        Optional.ofNullable(node.offering("local").devices()).ifPresent(file -> DeclaredDevices.read(file, "local"));
         Server.Settings settings = options.settings();
         try (LocalService service = new LocalService(settings)) {
             String url = service.startServer();
             Log.info("Ridge serves " + url + ", and its token is in "
                     + settings.data().resolve(DataDirectory.ADMIN_TOKEN));
             if (!noAgent) {
-                service.startAgent(
-                        url,
-                        devices == null
-                                ? List.of()
-                                : List.of("--devices", devices.toAbsolutePath().toString()));
+                service.startAgent(url, node.arguments());
             }
             throw service.serve();
         }

@@ -11,8 +11,10 @@ import dev.ridge.formats.Sizes;
 import dev.ridge.workload.JobSpec;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,6 +26,7 @@ import picocli.CommandLine.Option;
         customSynopsis = {
             "ridge submit [OPTIONS] fft|nbody|stencil|debayer",
             "       ridge submit [OPTIONS] -- COMMAND...",
+            "       ridge submit [OPTIONS] SCRIPT [ARGUMENT...]",
             "       ridge submit [OPTIONS] JOB.json|JOB.yaml|-"
         })
 final class SubmitCommand implements Callable<Integer> {
@@ -44,7 +47,11 @@ final class SubmitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        JobSpec spec = job.spec();
+        List<JobSpec> specs = job.specs();
+        if (specs.size() > 1) {
+            return submitAll(specs);
+        }
+        JobSpec spec = specs.get(0);
         job.files.toDownload().ifPresent(FetchCommand::checkTarget);
         UserClient server = client.connect();
         Optional<String> upload = job.files.toUpload().map(file -> upload(server, spec, file));
@@ -66,10 +73,31 @@ final class SubmitCommand implements Callable<Integer> {
                             FetchCommand.fetch(server, ended, file).id()));
         }
         if (!follow || client.json) {
-            client.print(ended, JobText::details);
+            client.print(ended, JobDetails::of);
         }
         upload.ifPresent(server::removeFile);
         return Follower.exitStatus(ended);
+    }
+
+    private int submitAll(List<JobSpec> specs) {
+        if (follow) {
+            throw new BadInput("--follow goes only with a single job; --wait takes a list.");
+        }
+        UserClient server = client.connect();
+        Job.JobPage submitted = server.submit(specs);
+        if (!await) {
+            client.print(
+                    submitted,
+                    page -> page.items().stream()
+                            .map(each -> Long.toString(each.id()))
+                            .collect(Collectors.joining("\n")));
+            return Ridge.DONE;
+        }
+        List<Job> ended = submitted.items().stream()
+                .map(new Follower(server)::awaitSilently)
+                .toList();
+        client.print(new Job.JobPage(ended, null), page -> JobText.table(page.items()));
+        return ended.stream().mapToInt(Follower::exitStatus).max().orElseThrow();
     }
 
     /** Asks first, so that gigabytes are not sent for a job that would be refused. */
@@ -93,7 +121,7 @@ final class SubmitCommand implements Callable<Integer> {
     private Job follow(UserClient server, Job submitted) {
         System.err.println(JobText.status(submitted));
         Follower follower = new Follower(server);
-        follower.copyLog(submitted.id(), client.json ? System.err : System.out);
+        follower.copyLog(submitted.id(), null, client.json ? System.err : System.out);
         Job ended = follower.await(server.job(submitted.id(), Duration.ZERO));
         System.err.println(JobText.status(ended));
         return ended;

@@ -25,7 +25,7 @@ final class WaitCommand implements Callable<Integer> {
 
     static int await(UserClient server, Job job, ClientOptions client) {
         Job ended = new Follower(server).await(job);
-        client.print(ended, JobText::details);
+        client.print(ended, JobDetails::of);
         return Follower.exitStatus(ended);
     }
 }

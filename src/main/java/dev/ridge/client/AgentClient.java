@@ -22,8 +22,8 @@ public final class AgentClient {
         this.node = "/agents/" + nodeId;
     }
 
-    public NodeReport.Receipt report(NodeReport report) {
-        return http.send(Request.json("PUT", node, report), NodeReport.Receipt.class);
+    public NodeReport.Calibrated report(NodeReport report) {
+        return http.send(Request.json("PUT", node, report), NodeReport.Calibrated.class);
     }
 
     public Orders orders(Orders.Holding holding) {

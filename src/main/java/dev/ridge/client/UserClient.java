@@ -2,18 +2,24 @@ package dev.ridge.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ridge.api.Accuracy;
 import dev.ridge.api.Alert;
 import dev.ridge.api.CardList;
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
+import dev.ridge.api.JobFilter;
 import dev.ridge.api.JobState;
+import dev.ridge.api.JobTask;
 import dev.ridge.api.Receipt;
 import dev.ridge.api.StoredFile;
+import dev.ridge.api.Usage;
+import dev.ridge.api.User;
 import dev.ridge.client.Http.Request;
 import dev.ridge.formats.Failure;
 import dev.ridge.formats.Words;
+import dev.ridge.placement.Policy;
 import dev.ridge.workload.JobSpec;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,6 +28,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
@@ -38,17 +46,42 @@ public final class UserClient {
         return http.server();
     }
 
-    /** Java repeats a request whose connection broke, so each carries a key that makes a repeat harmless. */
     public Job submit(JobSpec spec) {
-        String key = Long.toHexString(System.currentTimeMillis()) + "-"
-                + ProcessHandle.current().pid() + "-" + Long.toHexString(new Random().nextLong());
-        return http.send(Request.json("POST", "/jobs", spec).with("Idempotency-Key", key), Job.class);
+        return http.send(submission(spec), Job.class);
     }
 
-    public Job.JobPage jobs(@Nullable JobState state, int limit, @Nullable String cursor) {
-        String query = "?limit=" + limit + (state == null ? "" : "&state=" + Words.of(state))
-                + (cursor == null ? "" : "&cursor=" + cursor);
-        return http.send(Request.get("/jobs" + query), Job.JobPage.class);
+    /** All of them, or none. */
+    public Job.JobPage submit(List<JobSpec> specs) {
+        return http.send(submission(specs), Job.JobPage.class);
+    }
+
+    /** Java repeats a request whose connection broke, so each carries a key that makes a repeat harmless. */
+    private static Request submission(Object body) {
+        String key = Long.toHexString(System.currentTimeMillis()) + "-"
+                + ProcessHandle.current().pid() + "-" + Long.toHexString(new Random().nextLong());
+        return Request.json("POST", "/jobs", body).with("Idempotency-Key", key);
+    }
+
+    public Job.JobPage jobs(JobFilter filter, int limit, @Nullable String cursor) {
+        return http.send(
+                Request.get("/jobs?limit=" + limit + parameter("state", filter.state())
+                        + parameter("owner", filter.owner()) + parameter("name", filter.name())
+                        + parameter("application", filter.application()) + parameter("cursor", cursor)),
+                Job.JobPage.class);
+    }
+
+    public JobTask.TaskList tasks(long id, @Nullable JobState state, String cursor) {
+        return http.send(
+                Request.get("/jobs/" + id + "/tasks?cursor=" + cursor + parameter("state", state)),
+                JobTask.TaskList.class);
+    }
+
+    public Job change(long id, JsonNode fields) {
+        return http.send(patch("/jobs/" + id, fields), Job.class);
+    }
+
+    public JobFilter.Cancelled cancel(JobFilter filter) {
+        return http.send(Request.json("POST", "/jobs/cancel", filter), JobFilter.Cancelled.class);
     }
 
     /** The job, once it has ended or {@code patience} has run out. */
@@ -61,9 +94,10 @@ public final class UserClient {
     }
 
     /** Copies the log from {@code offset} on, waiting up to {@code patience} for any. Returns whether that was all. */
-    public boolean log(long id, long offset, Duration patience, OutputStream to) {
+    public boolean log(long id, @Nullable Long task, long offset, Duration patience, OutputStream to) {
         return http.stream(
-                Request.get("/jobs/" + id + "/logs?offset=" + offset + "&wait=" + patience.toSeconds()),
+                Request.get("/jobs/" + id + "/logs?offset=" + offset + "&wait=" + patience.toSeconds()
+                        + parameter("task", task)),
                 (answer, body) -> body.transferTo(to) == answer.getContentLengthLong()
                         && "true".equals(answer.getHeaderField(Job.LOG_COMPLETE_HEADER)));
     }
@@ -146,5 +180,52 @@ public final class UserClient {
 
     private static Request text(String path, String text) {
         return Request.bytes("POST", path, Http.Body.of(ByteBuffer.wrap(text.getBytes(UTF_8))));
+    }
+
+    public Policy policy() {
+        return http.send(Request.get("/policy"), Policy.class);
+    }
+
+    public Policy changePolicy(JsonNode fields) {
+        return http.send(patch("/policy", fields), Policy.class);
+    }
+
+    public Usage.UsageList usage(Usage.By by, Instant since) {
+        return http.send(Request.get("/usage?since=" + since + parameter("by", by)), Usage.UsageList.class);
+    }
+
+    public User.UserList users() {
+        return http.send(Request.get("/users"), User.UserList.class);
+    }
+
+    public User addUser(JsonNode fields) {
+        return http.send(Request.json("POST", "/users", fields), User.class);
+    }
+
+    public User changeUser(String name, JsonNode fields) {
+        return http.send(patch(user(name), fields), User.class);
+    }
+
+    public User newToken(String name) {
+        return http.send(Request.json("POST", user(name) + "/token", Map.of()), User.class);
+    }
+
+    public void removeUser(String name) {
+        http.send(new Request("DELETE", user(name), Map.of(), null));
+    }
+
+    private static String user(String name) {
+        return "/users/" + URLEncoder.encode(name, UTF_8);
+    }
+
+    private static Request patch(String path, JsonNode fields) {
+        return Request.json("POST", path, fields).with("X-HTTP-Method-Override", "PATCH");
+    }
+
+    private static String parameter(String name, @Nullable Object value) {
+        return value == null
+                ? ""
+                : "&" + name + "="
+                        + URLEncoder.encode(value instanceof Enum<?> word ? Words.of(word) : value.toString(), UTF_8);
     }
 }

@@ -4,6 +4,7 @@ import dev.ridge.api.ToWorker;
 import dev.ridge.fleet.Peaks;
 import dev.ridge.model.Calibration;
 import dev.ridge.model.Sample;
+import dev.ridge.model.Timing;
 import dev.ridge.model.Tuning;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Debayer;
@@ -12,9 +13,9 @@ import dev.ridge.workload.Nbody;
 import dev.ridge.workload.Precision;
 import dev.ridge.workload.Stencil;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Measures a device: its peaks, its best block shapes, then a sweep of workloads that are run just as jobs are. */
@@ -66,12 +67,17 @@ public final class Calibrator {
     /** The first run pays for plans and compilation. Of the others that fit into the budget, the middle one counts. */
     public static Sample probe(Engine engine, ToWorker.Probe request) {
         List<Timing> runs = new ArrayList<>();
-        for (double spent = 0; runs.isEmpty() || (runs.size() < MAX_RUNS && spent + spent / runs.size() < request.seconds()); ) {
-            Timing timing = engine.run(Engine.Run.of(request.slice(), request.tunings())).timing();
+        for (double spent = 0;
+                runs.isEmpty() || (runs.size() < MAX_RUNS && spent + spent / runs.size() < request.seconds()); ) {
+            Timing timing = engine.run(Engine.Run.of(request.slice(), request.tunings()))
+                    .timing();
             spent += timing.dataSeconds() + timing.computeSeconds();
             runs.add(timing);
         }
-        List<Timing> warm = runs.stream().skip(runs.size() > 1 ? 1 : 0).sorted(Comparator.comparingDouble(Timing::computeSeconds)).toList();
+        List<Timing> warm = runs.stream()
+                .skip(runs.size() > 1 ? 1 : 0)
+                .sorted(Comparator.comparingDouble(Timing::computeSeconds))
+                .toList();
         return new Sample(request.slice(), warm.get((warm.size() - 1) / 2));
     }
 

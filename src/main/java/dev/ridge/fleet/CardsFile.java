@@ -20,6 +20,9 @@ public final class CardsFile {
         List<Card> cards = new ArrayList<>();
         for (Csv.Row row :
                 Csv.read(file, text, NAMES, "compute_capability", "memory_mib", "bandwidth_gbs", "fp32_gflops")) {
+            if (row.text(NAMES).matches("(?i)(grand )?(total|sum):?")) {
+                continue;
+            }
             Card card = card(row);
             if (cards.stream().anyMatch(earlier -> ModelNames.same(earlier.name(), card.name()))) {
                 throw row.error("the card '" + card.name() + "' is listed twice");
@@ -35,7 +38,7 @@ public final class CardsFile {
     private static Card card(Csv.Row row) {
         ComputeCapability capability =
                 row.optional("compute_capability", ComputeCapability::parse).orElse(null);
-        Double fp32 = row.optional("fp32_gflops", Numbers::positive).orElse(null);
+        Double fp32 = row.optional("fp32_gflops", row::positive).orElse(null);
         Integer fp64Ratio = row.optional("fp64_ratio", cell -> count(cell.replaceFirst("^1 ?[:/] ?", ""), 1))
                 .orElse(null);
         if ((capability == null) != (fp32 == null)) {
@@ -46,15 +49,15 @@ public final class CardsFile {
                 capability,
                 row.optional("sms", cell -> count(cell, 1)).orElse(null),
                 row.value("memory_mib", Sizes::parseMib),
-                row.optional("memory_type").orElse(null),
-                row.value("bandwidth_gbs", Numbers::positive),
+                row.optional("memory_type", cell -> names(cell).get(0)).orElse(null),
+                row.value("bandwidth_gbs", row::positive),
                 fp32,
                 fp64Ratio == null && capability != null ? capability.usualFp64Ratio() : fp64Ratio,
                 row.optional("ecc", Words::onOrOff).orElse(false),
                 row.optional("l2_kib", cell -> count(cell, 0)).orElse(null),
                 row.optional("pcie", cell -> count(cell, 0)).orElse(null),
                 row.optional("gpus", cell -> count(cell, 1)).orElse(1),
-                row.optional("board_watts|watts", Numbers::positive).orElse(null));
+                row.optional("board_watts|watts", row::positive).orElse(null));
     }
 
     private static List<String> names(String cell) {
@@ -63,8 +66,7 @@ public final class CardsFile {
                 .anyMatch(name -> ModelNames.same(name, "")
                         || name.length() > MAX_NAME_LENGTH
                         || name.chars().anyMatch(Character::isISOControl))) {
-            throw new BadInput(
-                    "each name must be plain text that names a model, of at most " + MAX_NAME_LENGTH + " characters");
+            throw new BadInput("must be plain text, of at most " + MAX_NAME_LENGTH + " characters");
         }
         return names;
     }

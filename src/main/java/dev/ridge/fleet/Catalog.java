@@ -17,6 +17,8 @@ import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The cards whose data sheets Ridge knows. */
 public final class Catalog {
     private static final Catalog BUILT_IN = load();
+    private static final Pattern SIZED = Pattern.compile("(?i)(.+)[ _-](\\d{1,3}) ?(gb?)?");
     private static final int MAX_LISTED = 12;
     private static final int MAX_REMEMBERED = 10_000;
 
@@ -72,7 +75,8 @@ public final class Catalog {
         }
         return candidatesByName.computeIfAbsent(name, typed -> {
             List<Card> exact = named(known -> ModelNames.same(typed, known));
-            return exact.isEmpty() ? named(known -> ModelNames.matches(typed, known)) : exact;
+            List<Card> found = exact.isEmpty() ? named(known -> ModelNames.matches(typed, known)) : exact;
+            return found.isEmpty() ? bySize(typed) : found;
         });
     }
 
@@ -117,8 +121,21 @@ public final class Catalog {
     }
 
     public Optional<String> suggest(String model) {
-        return ModelNames.suggest(
-                model, cards.stream().flatMap(card -> card.names().stream()).toList());
+        return ModelNames.same(model, "")
+                ? Optional.empty()
+                : ModelNames.suggest(
+                        model,
+                        cards.stream().flatMap(card -> card.names().stream()).toList());
+    }
+
+    /** People add the memory to a name: a100_80, V100 32G. */
+    private List<Card> bySize(String typed) {
+        Matcher sized = SIZED.matcher(typed);
+        return !sized.matches()
+                ? List.of()
+                : named(known -> ModelNames.matches(sized.group(1), known)).stream()
+                        .filter(card -> Math.round(card.memoryMib() / 1024.0) == Long.parseLong(sized.group(2)))
+                        .toList();
     }
 
     private static boolean unlike(List<Card> found) {

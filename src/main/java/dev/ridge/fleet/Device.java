@@ -1,7 +1,10 @@
 package dev.ridge.fleet;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.fleet.Figure.Source;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -10,40 +13,86 @@ import org.jspecify.annotations.Nullable;
 /** A device of the fleet. Each figure comes from the most trusted source that has it. */
 public record Device(
         Hardware hardware,
-        String node,
+        Host host,
         DeviceState state,
         @Nullable Peaks peaks,
         @Nullable Card card) {
 
-    public static Device of(Hardware hardware, String node, DeviceState state, @Nullable Peaks peaks) {
-        return new Device(hardware, node, state, peaks, null).under(Catalog.builtIn());
+    private static final double USUAL_GPU_WATTS = 250;
+    private static final double USUAL_WATTS_PER_THREAD = 5;
+
+    public static Device of(Hardware hardware, Host host, DeviceState state, @Nullable Peaks peaks) {
+        return new Device(hardware, host, state, peaks, null).under(Catalog.builtIn());
     }
 
-    /** A GPU that exists only as a name, and a data sheet if the catalog has one. */
-    public static Device onPaper(String id, String model, String node, Catalog catalog) {
+    /** A GPU that exists only as a name, which may end in {@code :ecc=on} or {@code :ecc=off}, and a data sheet if the catalog has one. */
+    public static Device onPaper(String model, Catalog catalog) {
+        String card = ModelNames.withoutSettings(model);
+        Boolean ecc = card.equals(model)
+                ? null
+                : Boolean.valueOf(model.toLowerCase(Locale.ROOT).endsWith("on"));
         Hardware hardware = new Hardware(
-                id,
+                model,
                 Hardware.Kind.GPU,
                 model,
-                id,
+                model,
                 Hardware.Chip.UNKNOWN,
-                new Hardware.Memory(null, null, null, null),
+                new Hardware.Memory(null, null, null, ecc),
                 Hardware.Setup.NONE);
-        return new Device(hardware, node, DeviceState.READY, null, null).under(catalog);
+        return new Device(
+                hardware,
+                Host.named(""),
+                DeviceState.READY,
+                null,
+                catalog.find(card, null).orElse(null));
     }
 
     /** With the data sheet that this catalog has for it. */
     public Device under(Catalog catalog) {
         return new Device(
                 hardware,
-                node,
+                host,
                 state,
                 peaks,
                 gpu() ? catalog.find(model(), hardware.memory().mib()).orElse(null) : null);
     }
 
+    /** Another just like it. */
+    public Device copy(String id, Host on) {
+        return new Device(
+                new Hardware(
+                        id,
+                        hardware.kind(),
+                        model(),
+                        hardware.declaredAs(),
+                        hardware.chip(),
+                        hardware.memory(),
+                        hardware.setup()),
+                on,
+                state,
+                peaks,
+                card);
+    }
+
     public Device in(DeviceState newState) {
-        return new Device(hardware, node, newState, peaks, card);
+        return new Device(hardware, host, newState, peaks, card);
+    }
+
+    public String node() {
+        return host.name();
+    }
+
+    /** What it draws at full load: its power limit, or its share of its board's rating, or else what is usual. */
+    public double watts() {
+        return Optional.ofNullable(hardware.chip().powerLimitWatts())
+                .or(() -> Optional.ofNullable(card)
+                        .flatMap(
+                                sheet -> Optional.ofNullable(sheet.boardWatts()).map(watts -> watts / sheet.gpus())))
+                .orElse(
+                        gpu()
+                                ? USUAL_GPU_WATTS
+                                : USUAL_WATTS_PER_THREAD
+                                        * requireNonNullElse(hardware.chip().sms(), 1));
     }
 
     public String id() {

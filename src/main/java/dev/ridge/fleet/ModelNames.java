@@ -21,6 +21,10 @@ public final class ModelNames {
 
     private ModelNames() {}
 
+    public static String withoutSettings(String model) {
+        return model.replaceFirst("(?i):ecc=(on|off)$", "");
+    }
+
     public static boolean same(String one, String other) {
         return squeeze(one).equals(squeeze(other));
     }

@@ -27,7 +27,7 @@ public final class Csv {
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MAX_TITLE_LINES = 50;
     private static final Pattern SPACE = Pattern.compile("[\\h\\v]+");
-    private static final Pattern INVISIBLE = Pattern.compile("\\p{Cf}");
+    private static final Pattern INVISIBLE = Pattern.compile("\\p{Cf}|\\e\\[[\\d;]*m");
     private static final Pattern PUNCTUATION = Pattern.compile("[^a-z0-9]");
 
     private Csv() {}
@@ -37,7 +37,27 @@ public final class Csv {
      *
      * @param header the columns' names as the file spells them, and {@code written} the cells under them
      */
-    public record Row(String file, long line, Map<String, String> cells, List<String> header, List<String> written) {
+    public record Row(
+            String file,
+            long line,
+            Map<String, String> cells,
+            List<String> header,
+            List<String> written,
+            DecimalMark mark) {
+
+        /** A cell of this file as a number, in which 1,234 means what the file's other numbers show. */
+        public double real(String cell) {
+            return Numbers.real(mark.resolve(cell));
+        }
+
+        public double positive(String cell) {
+            double value = real(cell);
+            if (value <= 0) {
+                throw new BadInput("must be above 0, not '" + cell + "'");
+            }
+            return value;
+        }
+
         public Optional<String> optional(String column) {
             return spellings(column)
                     .map(cells::get)
@@ -90,12 +110,13 @@ public final class Csv {
         List<Row> rows = new ArrayList<>();
         List<String> header = List.of();
         try (CSVParser parser = CSVParser.parse(table, format)) {
+            DecimalMark mark = DecimalMark.of(table, format);
             for (CSVRecord record : parser) {
                 List<String> cells = record.stream().map(Csv::clean).toList();
                 if (header.isEmpty()) {
                     header = cells;
                 } else if (holdsData(cells) && !keys(cells).equals(keys(header))) {
-                    rows.add(row(file, linesAbove + parser.getCurrentLineNumber(), header, cells));
+                    rows.add(row(file, linesAbove + parser.getCurrentLineNumber(), header, cells, mark));
                 }
             }
         } catch (IOException | UncheckedIOException e) {
@@ -104,7 +125,7 @@ public final class Csv {
         return rows;
     }
 
-    private static Row row(String file, long line, List<String> names, List<String> cells) {
+    private static Row row(String file, long line, List<String> names, List<String> cells, DecimalMark mark) {
         List<String> header = keys(names);
         Row row = new Row(
                 file,
@@ -113,7 +134,8 @@ public final class Csv {
                 names,
                 IntStream.range(0, names.size())
                         .mapToObj(i -> i < cells.size() ? cells.get(i) : "")
-                        .toList());
+                        .toList(),
+                mark);
         for (int i = 0; i < cells.size(); i++) {
             if (i >= header.size() && !cells.get(i).isEmpty()) {
                 throw row.error("it has more cells than the header; put quotes around a cell that holds a separator");

@@ -45,14 +45,6 @@ public final class Numbers {
         throw new BadInput("'" + text + "' is too large");
     }
 
-    public static double positive(String text) {
-        double value = real(text);
-        if (value <= 0) {
-            throw new BadInput("must be above 0, not '" + text + "'");
-        }
-        return value;
-    }
-
     /** Three significant digits at most, with no exponent: 1.43, 2990, 0.0051. */
     public static String brief(double value) {
         return new BigDecimal(value)

@@ -62,7 +62,9 @@ final class Analogy {
         double weight = credit * Math.pow(1 + (misfit + 2 * (known.size() - gaps.length)) / 3, -2);
         weights += weight;
         sum += weight * (onTarget + gap);
-        squares += weight * (onTarget + gap) * (onTarget + gap);
+        squares += weight
+                * ((onTarget + gap) * (onTarget + gap)
+                        + misfit * LIKE_DEVIATION * LIKE_DEVIATION / gaps.length / gaps.length);
         return weight;
     }
 

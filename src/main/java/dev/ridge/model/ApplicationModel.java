@@ -23,16 +23,17 @@ final class ApplicationModel {
     private static final double BEYOND_LIMIT = 2;
 
     /** Until runs show how it scales, twice the GPUs are taken to be 1.7 times as fast, give or take. */
-    private static final LogFactor DOUBLING = new LogFactor(-Math.log(1.7), 0.45);
+    private static final LogFactor DOUBLING = new LogFactor(-Math.log(1.7), 0.6);
 
     private final Map<String, NavigableMap<Integer, RunTimes>> times = new TreeMap<>();
     private final Map<String, Integer> failures = new HashMap<>();
     private final Map<String, Double> leastSecondsPerUnit = new HashMap<>();
     private int successesSinceFailure;
     private long successes;
+    private double unitsDone;
     private @Nullable Map<String, Double> profile;
 
-    /** Returns whether this is the first run on its model with its number of GPUs. */
+    /** Returns whether this may be news beyond its model: it is the first, second, fourth, eighth and so on there. */
     boolean learn(String model, Work.Program program, double seconds, boolean imported) {
         // Before its first success anywhere, the fault may well have been the program's own. Each model gets one more
         // trial.
@@ -42,8 +43,10 @@ final class ApplicationModel {
         RunTimes runs = times.computeIfAbsent(model, key -> new TreeMap<>())
                 .computeIfAbsent(program.gpus(), key -> new RunTimes());
         runs.add(program.units(), seconds, imported);
-        profile = null;
-        return runs.count() == 1;
+        unitsDone += program.units();
+        boolean news = Long.bitCount(runs.total()) == 1 || successesSinceFailure == FORGIVEN_AFTER;
+        profile = news ? null : profile;
+        return news;
     }
 
     void failed(String model, double leastPerUnit) {
@@ -56,6 +59,10 @@ final class ApplicationModel {
 
     long successes() {
         return successes;
+    }
+
+    double unitsDone() {
+        return unitsDone;
     }
 
     int failures(String model) {

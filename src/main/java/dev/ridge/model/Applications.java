@@ -2,13 +2,14 @@ package dev.ridge.model;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The run times of users' programs. */
 final class Applications {
@@ -35,6 +36,11 @@ final class Applications {
 
     private record Witness(String firstWord, ApplicationModel model) {}
 
+    /** An application's time on a model over its mean time on those where it has run, until there is news. */
+    private final Map<List<String>, Carry> carries = Recent.map(MAX_APPLICATIONS);
+
+    private record Carry(LogFactor overMean, @Nullable Limit limit) {}
+
     Applications(Function<String, Strength> strengths) {
         this.strengths = strengths;
     }
@@ -42,12 +48,15 @@ final class Applications {
     /** Returns whether this is news to other applications too. */
     boolean learn(String model, Work.Program program, double seconds, boolean imported) {
         ApplicationModel application = application(program.application());
-        boolean first = application.learn(model, program, seconds, imported);
+        boolean news = application.learn(model, program, seconds, imported);
         if (application.models() > 1) {
             witnesses.put(program.application(), new Witness(firstWord(program.application()), application));
         }
         modestSeconds.add(seconds * strengths.apply(model).overall());
-        return first;
+        if (news) {
+            carries.clear();
+        }
+        return news;
     }
 
     void failed(String application, String model, double leastSecondsPerUnit) {
@@ -63,11 +72,7 @@ final class Applications {
             RunTimeCurve curve = own.get().curve();
             Limit limit = curve.mostlyStartUp(program.units())
                     ? Limit.LAUNCH
-                    : application.models() > 1
-                            ? new Analogy(application.profile(), model, strengths)
-                                    .limit()
-                                    .orElse(null)
-                            : null;
+                    : carry(program.application(), application, model).limit();
             return Prediction.of(
                     curve.at(program.units()).times(pace),
                     own.get().basis(),
@@ -88,43 +93,53 @@ final class Applications {
                             0)
                     .untried(application.failures(model), 1);
         }
-        Analogy analogy = analogy(program.application(), known, model);
+        Carry carry = carry(program.application(), application, model);
         LogFactor carried = requireNonNullElseGet(
                 known.get(model),
-                () -> analogy.seconds()
-                        .widened(known.values().stream()
-                                .mapToDouble(LogFactor::margin)
-                                .min()
-                                .orElseThrow()));
+                () -> carry.overMean()
+                        .times(new LogFactor(
+                                known.values().stream()
+                                        .mapToDouble(LogFactor::value)
+                                        .average()
+                                        .orElseThrow(),
+                                known.values().stream()
+                                        .mapToDouble(LogFactor::margin)
+                                        .min()
+                                        .orElseThrow())));
         double least = application.leastSeconds(model, program.units());
-        // The more often an application is run, the more it is worth to find that it has a better home.
+        // The more often an application is run, the more it is worth to find that it has a better home. The stake is
+        // never more than its work so far.
         double hope = Math.exp(-carried.margin()
                 / LogFactor.DEVIATIONS
                 * Math.min(3, Math.sqrt(2 * Math.log(1.0 + application.successes()))));
-        return Prediction.of(
-                        atLeast(carried.times(pace), least),
-                        Prediction.Basis.OTHER_MODELS,
-                        analogy.limit().orElse(null),
-                        0)
-                .untried(application.failures(model), program.named() && least == 0 ? hope : 1);
+        return Prediction.of(atLeast(carried.times(pace), least), Prediction.Basis.OTHER_MODELS, carry.limit(), 0)
+                .untried(
+                        application.failures(model),
+                        program.named() && least == 0 && program.units() <= application.unitsDone() ? hope : 1);
     }
 
-    private Analogy analogy(String name, Map<String, LogFactor> known, String model) {
-        Analogy analogy = new Analogy(
-                known.entrySet().stream()
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey, each -> each.getValue().value())),
-                model,
-                strengths);
-        String word = firstWord(name);
-        witnesses.forEach((other, witness) -> {
-            if (!other.equals(name)) {
-                analogy.hear(
-                        !word.isEmpty() && witness.firstWord().equals(word) ? NAMESAKE_CREDIT : 1,
-                        witness.model().profile()::get);
-            }
+    private Carry carry(String name, ApplicationModel application, String model) {
+        return carries.computeIfAbsent(List.of(name, model), key -> {
+            Map<String, Double> known = application.profile();
+            Analogy analogy = new Analogy(known, model, strengths);
+            String word = firstWord(name);
+            witnesses.forEach((other, witness) -> {
+                if (!other.equals(name) && !known.containsKey(model)) {
+                    analogy.hear(
+                            !word.isEmpty() && witness.firstWord().equals(word) ? NAMESAKE_CREDIT : 1,
+                            witness.model().profile()::get);
+                }
+            });
+            return new Carry(
+                    analogy.seconds()
+                            .times(new LogFactor(
+                                    -known.values().stream()
+                                            .mapToDouble(seconds -> seconds)
+                                            .average()
+                                            .orElseThrow(),
+                                    0)),
+                    analogy.limit().orElse(null));
         });
-        return analogy;
     }
 
     private static LogFactor atLeast(LogFactor seconds, double least) {

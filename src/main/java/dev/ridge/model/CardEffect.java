@@ -54,8 +54,7 @@ final class CardEffect {
         double typical = LogFactor.DEVIATIONS
                 / 3
                 * Median.deviation(surprises.stream().mapToDouble(surprise -> error(surprise, weights)));
-        margin = Math.sqrt(
-                (UNSEEN_MARGIN * UNSEEN_MARGIN + surprises.size() * typical * typical) / (1 + surprises.size()));
+        margin = Math.hypot(Correction.ROOFLINE_MARGIN / surprises.size(), typical);
     }
 
     LogFactor on(Roofline roofline, double expected) {

@@ -43,6 +43,9 @@ final class Correction {
     private final double marginPerSpread;
     private final double leastMargin;
 
+    /** The share of the correction that holds for a model with no timing: none if the best known is far off its own data sheet. */
+    private final double carried;
+
     /**
      * One shape on one model.
      *
@@ -111,6 +114,9 @@ final class Correction {
                 .mapToDouble(miss -> miss)
                 .toArray();
         marginPerSpread = misses.length < 10 ? 2 : Median.quantile(HELD_OUT_SHARE, DoubleStream.of(misses));
+        carried = Math.abs(Median.of(anchors.stream().mapToDouble(Row::logRatio))) > Math.log(5)
+                ? 0
+                : anchors.size() / (anchors.size() + PRIOR_SHAPES);
         leastMargin = ROOFLINE_MARGIN * Math.sqrt(PRIOR_SHAPES / (PRIOR_SHAPES + rows.size()));
     }
 
@@ -121,9 +127,14 @@ final class Correction {
     LogFactor on(String model, Roofline roofline) {
         LogFactor shared = factor(forest.predict(roofline.features()));
         CardEffect effect = effects.get(model);
-        return effect != null
-                ? shared.times(effect.on(roofline, shared.value()))
-                : shared.widened(knows(model) ? 0 : CardEffect.UNSEEN_MARGIN);
+        if (effect != null) {
+            return shared.times(effect.on(roofline, shared.value()));
+        }
+        return knows(model)
+                ? shared
+                : new LogFactor(carried * shared.value(), shared.margin())
+                        .widened(CardEffect.UNSEEN_MARGIN)
+                        .widened((1 - carried) * ROOFLINE_MARGIN);
     }
 
     private LogFactor factor(Forest.Vote vote) {

@@ -45,6 +45,14 @@ final class Drift {
         return device.paces.computeIfAbsent(subject, key -> new Pace(!subject.equals(COMMANDS)));
     }
 
+    String paceClass(String deviceId) {
+        return new TreeMap<>(watched(deviceId).paces)
+                .entrySet().stream()
+                        .filter(pace -> Math.abs(pace.getValue().offset()) > NOTABLE)
+                        .map(pace -> pace.getKey() + Math.round(pace.getValue().offset() / (2 * NOTABLE)))
+                        .collect(Collectors.joining());
+    }
+
     void setUpChanged(String deviceId, List<Stamp.Change> changes) {
         if (!changes.isEmpty()) {
             String to = changes.stream()
@@ -59,10 +67,23 @@ final class Drift {
     boolean observe(String deviceId, String subject, Pace.Run run) {
         Pace pace = pace(deviceId, subject);
         boolean wasSettled = pace.settled();
+        double offsetBefore = pace.offset();
         boolean wasErratic = pace.erratic();
         boolean shifted = pace.observe(run);
+        if (shifted && subject.equals(COMMANDS) && !run.topic().equals(COMMANDS)) {
+            double own = pace.ownOffset(run.topic());
+            report(
+                    deviceId,
+                    Finding.Kind.SLOWER,
+                    run.topic(),
+                    own > NOTABLE
+                            ? "The application " + run.topic() + " runs " + Math.round(100 * Math.expm1(own))
+                                    + "% slower than before, unlike others so far"
+                            : null,
+                    own > NOTABLE);
+        }
         if (shifted || pace.settled() != wasSettled) {
-            judge(deviceId, subject, shifted);
+            judge(deviceId, subject, pace.offset() != offsetBefore);
         }
         report(
                 deviceId,

@@ -14,6 +14,7 @@ final class Models {
     private final Map<String, Strength> strengths = new HashMap<>();
     private final Map<String, Calibration> references = new HashMap<>();
     private final Set<String> inFleet = new HashSet<>();
+    private final Map<String, String> names = new HashMap<>();
     private final Catalog catalog;
 
     Models(Catalog catalog) {
@@ -21,7 +22,7 @@ final class Models {
     }
 
     String name(String model) {
-        return catalog.canonical(model);
+        return names.computeIfAbsent(model, catalog::canonical);
     }
 
     /** Returns whether its model's figures are new. */
@@ -49,7 +50,7 @@ final class Models {
             strengths.put(
                     model,
                     Strength.of(new Device(
-                            device.hardware(), device.node(), device.state(), calibration.peaks(), device.card())));
+                            device.hardware(), device.host(), device.state(), calibration.peaks(), device.card())));
             return calibration;
         });
     }
@@ -62,6 +63,6 @@ final class Models {
     }
 
     Strength strength(String model) {
-        return strengths.computeIfAbsent(model, key -> Strength.of(Device.onPaper(model, model, "", catalog)));
+        return strengths.computeIfAbsent(model, key -> Strength.of(Device.onPaper(model, catalog)));
     }
 }

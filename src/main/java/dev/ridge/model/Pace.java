@@ -6,6 +6,7 @@ import dev.ridge.fleet.Stamp;
 import dev.ridge.formats.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Collectors;
@@ -42,6 +43,9 @@ final class Pace {
 
     private final boolean steadyByNature;
     private final Recent<Double> errors = new Recent<>(4 * LATEST);
+    /** Each application that has been judged here, and how far it alone has slowed down. */
+    private final Map<String, Double> ownOffsets = Recent.map(4 * LATEST);
+
     private final List<Run> held = new ArrayList<>();
     private double offset;
     private double slower;
@@ -58,7 +62,7 @@ final class Pace {
      * @param error the logarithm of its time over what its model's was predicted to be
      * @param lesson teaches it to the model, given the device's pace
      */
-    record Run(double error, double margin, List<Stamp.Throttle> throttling, DoubleConsumer lesson) {}
+    record Run(String topic, double error, double margin, List<Stamp.Throttle> throttling, DoubleConsumer lesson) {}
 
     /** Ridge's own kernels are steady by nature. A user's program has to show that it is. */
     Pace(boolean steadyByNature) {
@@ -70,8 +74,12 @@ final class Pace {
         return offset;
     }
 
-    LogFactor factor() {
-        return new LogFactor(offset, erratic ? LogFactor.DEVIATIONS * scatter() : 0);
+    double ownOffset(String topic) {
+        return ownOffsets.getOrDefault(topic, 0.0);
+    }
+
+    LogFactor factor(String topic) {
+        return new LogFactor(offset + ownOffset(topic), erratic ? LogFactor.DEVIATIONS * scatter() : 0);
     }
 
     boolean settled() {
@@ -117,21 +125,27 @@ final class Pace {
                 errors.size() >= LATEST / 2
                         ? Median.deviation(errors.stream().mapToDouble(error -> error))
                         : run.margin() / LogFactor.DEVIATIONS);
-        double off = Math.max(-MOST, Math.min(MOST, (run.error() - offset) / deviation));
+        double off = Math.max(-MOST, Math.min(MOST, (run.error() - offset - ownOffset(run.topic())) / deviation));
         slower = Math.max(0, slower + off - ALLOWANCE);
         faster = Math.max(0, faster - off - ALLOWANCE);
         held.add(run);
+        ownOffsets.putIfAbsent(run.topic(), 0.0);
         if (Math.max(slower, faster) >= PROOF) {
             String throttling = held.stream()
                     .flatMap(each -> each.throttling().stream())
                     .distinct()
                     .map(why -> Words.of(why).replace('-', ' '))
                     .collect(Collectors.joining(" and "));
-            shift(
-                    Median.of(held.stream()
-                            .skip(Math.max(0, held.size() - LATEST / 2))
-                            .mapToDouble(Run::error)),
-                    throttling.isEmpty() || suspect != null ? suspect : "while throttled by " + throttling);
+            List<Run> latest = held.subList(Math.max(0, held.size() - LATEST / 2), held.size());
+            double error = Median.of(latest.stream().mapToDouble(each -> each.error() - ownOffset(each.topic())));
+            if (ownOffsets.size() > 1
+                    && latest.stream().allMatch(each -> each.topic().equals(run.topic()))) {
+                // It may be the program that has changed, so the others move only on their own evidence.
+                ownOffsets.merge(run.topic(), error - offset, Double::sum);
+                shift(offset, cause);
+            } else {
+                shift(error, throttling.isEmpty() || suspect != null ? suspect : "while throttled by " + throttling);
+            }
             return true;
         }
         if ((slower == 0 && faster == 0) || held.size() == LATEST) {
@@ -153,8 +167,8 @@ final class Pace {
 
     private void release() {
         for (Run run : held) {
-            errors.add(run.error() - offset);
-            run.lesson().accept(offset);
+            errors.add(run.error() - offset - ownOffset(run.topic()));
+            run.lesson().accept(offset + ownOffset(run.topic()));
         }
         held.clear();
         if (errors.size() >= LATEST) {

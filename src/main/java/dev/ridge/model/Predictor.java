@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * its model. For use by one thread: the slow part of learning goes to the {@code fitter}, and until that is done the last
  * fit answers.
  */
-public final class Predictor {
+public final class Predictor implements Oracle {
     private static final int MAX_CACHED = 200_000;
 
     /** A device is judged only by runs whose time was known well: from this many others, and long enough to be steady. */
@@ -34,18 +35,16 @@ public final class Predictor {
     private final Drift drift = new Drift();
     private final Map<String, Calibration> calibrations = new HashMap<>();
 
-    /** By {@link Work#topic}, so that a lesson drops only what it touches. */
-    private final Map<String, Map<Question, Prediction>> answers = new HashMap<>();
+    /** By {@link Work#topic} and model, so that a lesson drops only what it touches. */
+    private final Map<String, Map<String, Map<Question, Prediction>>> answers = new HashMap<>();
 
     private final Set<String> changedTopics = new HashSet<>();
     private boolean allChanged;
+    private boolean pacesChanged;
     private int cached;
     private List<Correction> corrections = List.of();
 
     private record Question(Work work, String deviceId) {}
-
-    /** Whose predictions have moved: those of some topics, or {@code all}. */
-    public record Changes(boolean all, Set<String> topics) {}
 
     public Predictor(Catalog catalog, Executor fitter) {
         models = new Models(catalog);
@@ -109,10 +108,12 @@ public final class Predictor {
         }
     }
 
-    /** The wall time of an attempt. */
+    @Override
     public Prediction predict(Work work, Device device) {
         Question question = new Question(work, device.id());
-        Map<Question, Prediction> known = answers.get(work.topic());
+        String model = models.name(device.model());
+        Map<Question, Prediction> known =
+                answers.getOrDefault(work.topic(), Map.of()).get(model);
         Prediction answer = known == null ? null : known.get(question);
         if (answer == null) {
             answer = predictAfresh(work, device);
@@ -120,7 +121,9 @@ public final class Predictor {
                 answers.clear();
                 cached = 1;
             }
-            answers.computeIfAbsent(work.topic(), topic -> new HashMap<>()).put(question, answer);
+            answers.computeIfAbsent(work.topic(), topic -> new HashMap<>())
+                    .computeIfAbsent(model, key -> new HashMap<>())
+                    .put(question, answer);
         }
         return answer;
     }
@@ -130,19 +133,25 @@ public final class Predictor {
         return kernels.computeTime(models.name(model), Call.of(workload, inPlace, library));
     }
 
-    /** The logarithm of how much longer a device takes for commands, or for a type of built-in workload, than its model does. */
-    public double pace(Work work, String deviceId) {
-        return drift.pace(deviceId, subject(work)).offset();
+    @Override
+    public String paceClass(String deviceId) {
+        return drift.paceClass(deviceId);
+    }
+
+    private double pace(Work work, String deviceId) {
+        return drift.pace(deviceId, subject(work)).factor(work.topic()).value();
     }
 
     /** Starts the fits that are due, takes up those that are done, and says what has changed since the last call. */
+    @Override
     public Changes refresh() {
         List<Correction> latest = kernels.corrections();
         if (!latest.equals(corrections)) {
             corrections = latest;
             BuiltIn.TYPES.values().forEach(this::changed);
         }
-        Changes changes = new Changes(allChanged, Set.copyOf(changedTopics));
+        Changes changes = new Changes(allChanged, pacesChanged, Set.copyOf(changedTopics));
+        pacesChanged = false;
         allChanged = false;
         changedTopics.clear();
         return changes;
@@ -158,7 +167,7 @@ public final class Predictor {
             deviceChanged(device);
         }
         String model = models.name(device.model());
-        LogFactor pace = drift.pace(device.id(), subject(work)).factor();
+        LogFactor pace = drift.pace(device.id(), subject(work)).factor(work.topic());
         return work instanceof Work.Program program
                 ? applications.predict(program, model, pace)
                 : kernels.wallTime(((Work.Kernel) work).workload(), model, device.id(), pace);
@@ -187,7 +196,12 @@ public final class Predictor {
             if (applications.learn(model, program, run.seconds() / Math.exp(offset), run.imported())) {
                 changedAll();
             }
-            changed(program);
+            changedTopics.add(program.topic());
+            // What is carried over to other models follows the next news.
+            Optional.ofNullable(answers.get(program.topic()))
+                    .ifPresent(known -> cached -= Optional.ofNullable(known.remove(model))
+                            .map(Map::size)
+                            .orElse(0));
         };
         if (run.deviceId() == null || models.device(run.deviceId()).isEmpty()) {
             lesson.accept(0);
@@ -218,10 +232,12 @@ public final class Predictor {
                 deviceId,
                 subject(work),
                 new Pace.Run(
+                        work.topic(),
                         Math.log(seconds / onModel.seconds()),
                         margin,
                         stamp == null ? List.of() : stamp.throttling(),
                         lesson))) {
+            pacesChanged = true;
             changedAll();
         }
     }
@@ -240,6 +256,7 @@ public final class Predictor {
                     .calibrated(calibration.slowdown(type, reference).orElse(0), !changes.isEmpty());
             drift.judge(device.id(), type, !changes.isEmpty());
         }
+        pacesChanged = true;
         calibration.sweep().forEach(sample -> teach(device, sample, Prediction.Basis.CALIBRATION));
         kernels.reconsider(models.name(device.model()));
         changedAll();
@@ -256,10 +273,11 @@ public final class Predictor {
     }
 
     private void changed(String topic) {
-        cached -= Optional.ofNullable(answers.remove(topic)).map(Map::size).orElse(0);
-        if (changedTopics.size() < MAX_CACHED) {
-            changedTopics.add(topic);
-        }
+        cached -= Stream.ofNullable(answers.remove(topic))
+                .flatMap(known -> known.values().stream())
+                .mapToInt(Map::size)
+                .sum();
+        changedTopics.add(topic);
     }
 
     private void changedAll() {

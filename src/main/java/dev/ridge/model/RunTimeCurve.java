@@ -2,12 +2,10 @@ package dev.ridge.model;
 
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 
 /**
  * Run time against units: a start-up time plus a power of the units, which is the first unless the runs clearly show
@@ -17,24 +15,18 @@ final class RunTimeCurve {
     /** Runs within a quarter of an octave of each other are one size. */
     private static final double SIZES_PER_OCTAVE = 4;
 
-    private static final double[] POWERS = {0.5, 0.75, 1.15, 1.3, 1.5, 2, 3};
-
-    /** Sizes closer than this say more about noise than about the slope. */
-    private static final double DISTINCT_SIZES = 1.5;
-
-    /** Noise can make more work look free, which would send a huge job anywhere. */
-    private static final double LEAST_GROWING_SHARE = 0.05;
-
-    /** A relative error up to this counts in full, and a larger one for less. */
-    private static final double USUAL_ERROR = 0.05;
-
     /** How much runs of one size differ until their own scatter is known. */
     private static final double USUAL_DEVIATION = 0.12;
 
-    private static final double WILD = Math.log(2);
-    private static final int ROUNDS = 6;
+    private static final double WILD_RUN = Math.log(3);
+    private static final double EXACT = 0.02;
 
     private final Law law;
+    private final Law line;
+
+    /** From 0 to 1: how well the law has held, and so how far it is believed beyond the largest size. */
+    private final double exactness;
+
     private final double[] logUnits;
     private final double[] departures;
     private final double noise;
@@ -44,34 +36,15 @@ final class RunTimeCurve {
     /** One run, or the median of the runs of one size. */
     record Point(double units, double seconds, int runs) {}
 
-    private record Law(double startUp, double scale, double power) {
-        double seconds(double units) {
-            return startUp + scale * (power == 1 ? units : Math.pow(units, power));
-        }
-
-        double error(Point point) {
-            return Math.log(point.seconds() / seconds(point.units()));
-        }
-
-        double loss(List<Point> points) {
-            return points.stream()
-                    .mapToDouble(point -> Math.min(WILD, Math.abs(error(point))))
-                    .sum();
-        }
-    }
-
-    RunTimeCurve(List<Point> all) {
+    RunTimeCurve(List<Point> given) {
+        List<Point> all = withoutWildRuns(given);
         runs = all.size();
-        Collection<List<Point>> groups = all.stream()
-                .collect(Collectors.groupingBy(
-                        run -> Math.round(SIZES_PER_OCTAVE * Math.log(run.units()) / Math.log(2)),
-                        TreeMap::new,
-                        Collectors.toList()))
-                .values();
+        Collection<List<Point>> groups = bySize(all);
         List<Point> sizes = groups.stream().map(RunTimeCurve::middle).toList();
-        law = bestLaw(sizes);
+        law = Law.best(sizes);
+        line = law.power() == 1 ? law : Law.fit(sizes, 1);
         List<Point> credible = sizes.stream()
-                .filter(size -> size.runs() > 2 || sizes.size() < 4 || Math.abs(law.error(size)) < WILD)
+                .filter(size -> size.runs() > 2 || sizes.size() < 4 || Math.abs(law.error(size)) < Law.WILD)
                 .toList();
         List<Point> knots = credible.isEmpty() ? sizes : credible;
         double[] scatter = groups.stream()
@@ -97,6 +70,7 @@ final class RunTimeCurve {
                                         .average()
                                         .orElseThrow());
         betweenSizes = Math.sqrt(real);
+        exactness = sizes.size() < 4 ? 0.5 : Math.exp(-Math.pow(betweenSizes / EXACT, 2));
         logUnits = knots.stream().mapToDouble(size -> Math.log(size.units())).toArray();
         departures = knots.stream()
                 .mapToDouble(size -> real == 0 ? 0 : law.error(size) * real / (real + seen * seen / size.runs()))
@@ -111,11 +85,21 @@ final class RunTimeCurve {
         int below = Math.max(0, found >= 0 ? found : -found - 2);
         double share = above == below ? 0 : (place - logUnits[below]) / (logUnits[above] - logUnits[below]);
         double beyond = above == below ? Math.abs(place - logUnits[above]) : 0;
+        double logSeconds =
+                Math.log(law.seconds(units)) + departures[below] + share * (departures[above] - departures[below]);
         double unseen =
                 Math.hypot(betweenSizes * Math.sqrt(share * (1 - share)), beyond * (logUnits.length == 1 ? 0.25 : 0.1));
-        return new LogFactor(
-                Math.log(law.seconds(units)) + departures[below] + share * (departures[above] - departures[below]),
-                LogFactor.DEVIATIONS * Math.hypot(noise * Math.sqrt(1 + 1.0 / runs), unseen));
+        if (place > logUnits[above]) {
+            // A law that is only roughly right gives way to a straight line, and time in proportion to the units stays
+            // possible.
+            double largest = Math.exp(logUnits[above]);
+            double growth = Math.log(law.seconds(units) / law.seconds(largest));
+            double believed =
+                    exactness * growth + (1 - exactness) * Math.log(line.seconds(units) / line.seconds(largest));
+            logSeconds += believed - growth;
+            unseen = Math.hypot(unseen, (1 - exactness) * Math.max(Math.abs(believed - beyond), 0.15 * beyond));
+        }
+        return new LogFactor(logSeconds, LogFactor.DEVIATIONS * Math.hypot(noise * Math.sqrt(1 + 1.0 / runs), unseen));
     }
 
     boolean mostlyStartUp(double units) {
@@ -136,67 +120,30 @@ final class RunTimeCurve {
                 .skip(group.size() % 2);
     }
 
+    /** Up to one run in ten may be a fault. More are how the application is. */
+    private static List<Point> withoutWildRuns(List<Point> runs) {
+        if (runs.size() < 3) {
+            return runs;
+        }
+        Law rough = Law.best(bySize(runs).stream().map(RunTimeCurve::middle).toList());
+        List<Point> tame = runs.stream()
+                .filter(run -> Math.abs(rough.error(run)) < WILD_RUN)
+                .toList();
+        return runs.size() - tame.size() <= Math.max(1, runs.size() / 10) ? tame : runs;
+    }
+
+    private static Collection<List<Point>> bySize(List<Point> runs) {
+        return runs.stream()
+                .collect(Collectors.groupingBy(
+                        run -> Math.round(SIZES_PER_OCTAVE * Math.log(run.units()) / Math.log(2)),
+                        TreeMap::new,
+                        Collectors.toList()))
+                .values();
+    }
+
     private static Point middle(List<Point> group) {
         double units = Median.of(group.stream().mapToDouble(Point::units));
         return new Point(
                 units, units * Median.of(group.stream().mapToDouble(run -> run.seconds() / run.units())), group.size());
-    }
-
-    private static Law bestLaw(List<Point> sizes) {
-        Law proportional = new Law(0, Median.of(sizes.stream().mapToDouble(size -> size.seconds() / size.units())), 1);
-        if (sizes.get(sizes.size() - 1).units() < DISTINCT_SIZES * sizes.get(0).units()) {
-            return proportional;
-        }
-        Law line = fit(sizes, 1);
-        double loss = line.loss(sizes);
-        if (sizes.size() < 3 || loss < sizes.size() * USUAL_ERROR / 2) {
-            return line;
-        }
-        Law curve = DoubleStream.of(POWERS)
-                .mapToObj(power -> fit(sizes, power))
-                .min(Comparator.comparingDouble(law -> law.loss(sizes)))
-                .orElseThrow();
-        return curve.loss(sizes) < 0.6 * loss ? curve : line;
-    }
-
-    /** Least relative error, with neither part negative. */
-    private static Law fit(List<Point> sizes, double power) {
-        double[] work = sizes.stream()
-                .mapToDouble(size -> Math.pow(size.units(), power))
-                .toArray();
-        double[] rates = IntStream.range(0, work.length)
-                .mapToDouble(i -> sizes.get(i).seconds() / work[i])
-                .toArray();
-        double least = LEAST_GROWING_SHARE * DoubleStream.of(rates).min().orElseThrow();
-        Law law = new Law(0, Median.of(DoubleStream.of(rates)), power);
-        for (int round = 0; round < ROUNDS; round++) {
-            double[] weights = new double[work.length];
-            double total = 0;
-            double meanWork = 0;
-            double meanSeconds = 0;
-            for (int i = 0; i < work.length; i++) {
-                Point size = sizes.get(i);
-                double expected = law.startUp() + law.scale() * work[i];
-                double larger = Math.max(expected, size.seconds());
-                weights[i] = Math.sqrt(size.runs())
-                        / (larger * larger)
-                        / (round == 0 ? 1 : Math.max(USUAL_ERROR, Math.abs(Math.log(size.seconds() / expected))));
-                total += weights[i];
-                meanWork += weights[i] * work[i];
-                meanSeconds += weights[i] * size.seconds();
-            }
-            meanWork /= total;
-            meanSeconds /= total;
-            double covariance = 0;
-            double variance = 0;
-            for (int i = 0; i < work.length; i++) {
-                covariance += weights[i] * (work[i] - meanWork) * (sizes.get(i).seconds() - meanSeconds);
-                variance += weights[i] * (work[i] - meanWork) * (work[i] - meanWork);
-            }
-            double scale = Math.max(least, covariance / variance);
-            double startUp = meanSeconds - scale * meanWork;
-            law = startUp > 0 ? new Law(startUp, scale, power) : new Law(0, Median.of(DoubleStream.of(rates)), power);
-        }
-        return law;
     }
 }

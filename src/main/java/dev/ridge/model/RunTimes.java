@@ -7,13 +7,19 @@ final class RunTimes {
     static final int REMEMBERED = 64;
 
     private final Recent<RunTimeCurve.Point> runs = new Recent<>(REMEMBERED);
+    private long total;
     private boolean anyOwn;
     private @Nullable RunTimeCurve curve;
 
     void add(double units, double seconds, boolean imported) {
         runs.add(new RunTimeCurve.Point(units, seconds, 1));
         anyOwn |= !imported;
+        total++;
         curve = null;
+    }
+
+    long total() {
+        return total;
     }
 
     int count() {

@@ -2,6 +2,7 @@ package dev.ridge.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.ridge.formats.Words;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.Workload;
@@ -49,13 +50,25 @@ public sealed interface Work {
         double units = requireNonNullElse(command.units(), 1.0);
         return command.application() != null
                 ? new Program(command.application(), true, units, 1)
-                : new Program(owner + "/" + program(command.argv()), false, units, 1);
+                : new Program(
+                        owner + "/"
+                                + (command.script() != null
+                                        ? Words.cut(command.argv().get(0), 200)
+                                        : program(command.argv())),
+                        false,
+                        units,
+                        1);
     }
 
     /** The script or the text that an interpreter is given, or else the program itself. */
     private static String program(List<String> argv) {
         if (argv.size() > 2 && argv.get(1).matches("-l?c")) {
             return "inline-" + Integer.toHexString(argv.get(2).hashCode());
+        }
+        if (argv.size() > 2
+                && argv.get(0).matches(".*python[\\d.]*")
+                && argv.get(1).equals("-m")) {
+            return Words.cut(argv.get(2), 200);
         }
         String path = argv.stream()
                 .limit(4)

@@ -6,6 +6,7 @@ import dev.ridge.fleet.ComputeCapability;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.Figure;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Host;
 import dev.ridge.formats.Sizes;
 import dev.ridge.model.Work;
 import dev.ridge.workload.Fft;
@@ -27,15 +28,34 @@ final class Constraints {
     static Optional<Rejection> check(Demand demand, Device device, boolean fleetHasGpu) {
         List<String> ids = demand.requires().devices();
         return unless(ids.isEmpty() || ids.contains(device.id()), new Rejection.WrongDevice())
-                .or(() -> unless(!demand.failedOn().contains(device.id()), new Rejection.FailedHere()))
+                .or(() -> unless(!demand.barred().contains(device.id()), new Rejection.FailedHere()))
+                .or(() -> unless(
+                        !demand.barred().contains(device.model()),
+                        new Rejection.Unsupported("it has no speed on this model")))
                 .or(() -> kind(demand, device, fleetHasGpu))
                 .or(() -> model(demand.requires(), device))
+                .or(() -> demand.requires().labels().stream()
+                        .filter(label -> !device.host().labels().contains(label))
+                        .findFirst()
+                        .map(Rejection.NoLabel::new))
                 .or(() -> fp64(demand, device))
                 .or(() -> computeCapability(demand.requires(), device))
                 .or(() -> ecc(demand.requires(), device))
                 .or(() -> builtIn(demand, device))
                 .or(() -> memory(demand, device))
                 .or(() -> arraySize(demand, device));
+    }
+
+    /** What rules out a node on which this many devices could run the job together. */
+    static Optional<Rejection> node(Demand demand, Host host, long devices) {
+        Requirements requires = demand.requires();
+        return unless(devices >= requires.leastDevices(), new Rejection.TooFewGpus(requires.leastDevices(), devices))
+                .or(() -> unless(
+                        requires.cores() <= requireNonNullElse(host.cpus(), 0L),
+                        new Rejection.TooFewCores(requires.cores(), host.cpus())))
+                .or(() -> unless(
+                        requires.hostMib() <= requireNonNullElse(host.memoryMib(), 0L),
+                        new Rejection.TooLittleHostMemory(requires.hostMib(), host.memoryMib())));
     }
 
     private static Optional<Rejection> kind(Demand demand, Device device, boolean fleetHasGpu) {

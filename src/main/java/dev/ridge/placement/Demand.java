@@ -1,5 +1,6 @@
 package dev.ridge.placement;
 
+import dev.ridge.fleet.Device;
 import dev.ridge.model.Prediction;
 import dev.ridge.model.Work;
 import dev.ridge.workload.JobSpec;
@@ -8,30 +9,53 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that placement needs to know of a job. Tasks with equal demands are one class, and are weighed once.
+ * What a task needs of its devices.
  *
  * @param split whether it may yet be shared among devices
- * @param failedOn the devices on which this part of a split job has failed
+ * @param barred the ids of devices and the exact names of models that cannot run it, as it has failed there
+ * @param meantFor the device for which this part of a split job was cut
  */
 public record Demand(
-        Work work, Requirements requires, @Nullable Long timeLimitSeconds, boolean split, Set<String> failedOn) {
+        Work work,
+        Requirements requires,
+        @Nullable Long timeLimitSeconds,
+        boolean split,
+        Set<String> barred,
+        @Nullable String meantFor) {
+
     public Demand(Work work, Requirements requires, @Nullable Long timeLimitSeconds) {
-        this(work, requires, timeLimitSeconds, false, Set.of());
+        this(work, requires, timeLimitSeconds, false, Set.of(), null);
     }
 
     public static Demand of(JobSpec spec, String owner) {
         return new Demand(
-                Work.of(spec.workload(), owner), spec.requires(), spec.timeLimitSeconds(), spec.split(), Set.of());
+                Work.of(spec.workload(), owner),
+                spec.requires(),
+                spec.timeLimitSeconds(),
+                spec.split(),
+                Set.of(),
+                null);
     }
 
     /** Some of a built-in job's items. */
-    public Demand part(long items, Set<String> failures) {
+    public Demand part(long items, Set<String> failures, @Nullable String device) {
         return new Demand(
                 new Work.Kernel(((Work.Kernel) work).workload().times(items)),
                 requires,
                 timeLimitSeconds,
                 false,
-                failures);
+                failures,
+                device);
+    }
+
+    /** A command that names its cores shares a CPU with others. Anything else has its devices to itself. */
+    public boolean shares(Device device) {
+        return !device.gpu() && work instanceof Work.Program && requires.cores() > 0;
+    }
+
+    /** Whether it takes more than any one free device has to offer. */
+    boolean large() {
+        return requires.leastDevices() > 1 || requires.cores() > 0 || requires.hostMib() > 0;
     }
 
     /** How long a run that needs {@code seconds} would hold its device. */

@@ -3,9 +3,8 @@ package dev.ridge.placement;
 import dev.ridge.fleet.Device;
 import dev.ridge.model.Prediction;
 
-/** What one device could do for a task: start it after {@code waitSeconds}, and run it as predicted. */
-public record Offer(Device device, double waitSeconds, boolean waitGuessed, Prediction prediction) {
-
+/** What one device could do for a task, with {@code gpus - 1} others of its node: start it after {@code waitSeconds}, and run it as predicted. */
+public record Offer(Device device, int gpus, double waitSeconds, boolean waitGuessed, Prediction prediction) {
     public double finishSeconds() {
         return waitSeconds + prediction.seconds();
     }

@@ -1,20 +1,29 @@
 package dev.ridge.placement;
 
+import dev.ridge.fleet.Device;
+import dev.ridge.model.Prediction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to do now. The planner changes nothing until it is told that a task has started.
+ * What to do now. The planner takes it as done.
  *
- * @param split a task that is to become several. The plan ends there, and another is due once they have arrived.
- * @param idlesDevice whether a device stands idle while a task that it could run waits. That choice rests on
- *     predictions that age, so it calls for another look soon even if nothing happens.
+ * @param splits tasks that have left the queue, to come back as their parts
+ * @param preempted the running tasks that are to stop, and to arrive again
  */
-public record Plan(List<Start> starts, @Nullable Split split, boolean idlesDevice) {
-
-    /** A task to cut up by the explanation's shares. Placed in that order, each part goes where it was meant to. */
+public record Plan(List<Start> starts, List<Split> splits, List<Task> preempted) {
+    /** A task to cut up by the explanation's shares. */
     public record Split(Task task, Explanation explanation) {}
 
-    /** A task that is to start now, with the reasons as they stood. */
-    public record Start(Task task, Offer offer, Explanation explanation) {}
+    /**
+     * A task that is to start now.
+     *
+     * @param devices the one that sets its pace first
+     * @param explanation the reasons as they stood, if they were asked for
+     */
+    public record Start(
+            Task task,
+            List<Device> devices,
+            Prediction prediction,
+            @Nullable Explanation explanation) {}
 }

@@ -1,160 +1,206 @@
 package dev.ridge.placement;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.fleet.Device;
-import dev.ridge.fleet.DeviceState;
-import dev.ridge.formats.Durations;
-import dev.ridge.model.Prediction;
-import dev.ridge.model.Predictor;
+import dev.ridge.model.Oracle;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 
 /**
- * Sends each task, in queue order, to the device where it is predicted to finish first, counting the tasks ahead of
- * it. It is fed events and keeps only what they told it. For use by one thread.
+ * Decides what runs where, for the queue as a whole. It is fed events and keeps its own indexes, so that an event costs
+ * little however long the queue is. For use by one thread.
  */
 public final class Planner {
-    /** A device that is calibrating or connecting is expected this soon, so that a long job waits for it. */
-    private static final double STARTING_SECONDS = 10;
-
     /** The least that a busy device is taken to need. Only an idle device offers a wait of zero. */
     static final double SOON_SECONDS = 0.001;
 
-    private final Predictor predictor;
-    private final Map<String, Device> devices = new TreeMap<>();
-    private final Map<String, Run> runs = new HashMap<>();
-    private final Map<String, Double> occupiedSeconds = new HashMap<>();
-    private final Map<Long, Task> queued = new HashMap<>();
-    private final NavigableSet<Task> queue = new TreeSet<>(Task.ORDER);
+    private final Oracle oracle;
+    private final Parts parts;
+    private final Throttle throttle = new Throttle();
+    private final Map<Long, Task> arrivals = new LinkedHashMap<>();
+    private boolean replan;
 
-    private record Run(Demand demand, Instant since) {}
+    public Planner(Oracle oracle) {
+        this.oracle = oracle;
+        parts = Parts.of(oracle);
+    }
 
-    public Planner(Predictor predictor) {
-        this.predictor = predictor;
+    static double seconds(Instant instant) {
+        return instant.getEpochSecond() + instant.getNano() / 1e9;
+    }
+
+    public void follow(Policy policy) {
+        parts.moment().policy = policy;
+        replan = true;
+    }
+
+    public void entitle(String user, Quota quota) {
+        parts.runs().account(user).quota = quota;
+        replan = true;
+    }
+
+    /** Device-seconds that a user had before this planner was made, faded to the present. */
+    public void charge(String user, double seconds) {
+        parts.runs().account(user).used += seconds;
     }
 
     public void deviceChanged(Device device) {
-        devices.put(device.id(), device);
+        parts.fleet().update(device);
     }
 
     public void deviceRemoved(String deviceId) {
-        devices.remove(deviceId);
+        parts.fleet().remove(deviceId);
     }
 
-    public Collection<Device> devices() {
-        return List.copyOf(devices.values());
+    /** The device has something other than a job to do next, for about this long. Zero seconds ends that. */
+    public void occupied(String deviceId, double seconds) {
+        parts.fleet().occupy(deviceId, seconds);
     }
 
+    /** Whether the device is idle, and not kept for anyone. */
+    public boolean free(Device device) {
+        return parts.fleet().seatsOf(device.id()).stream()
+                .limit(1)
+                .anyMatch(seat -> seat.idle() && seat.reservation == null);
+    }
+
+    /** A task is free to start. It replaces any of the same id. */
     public void arrived(Task task) {
         withdrawn(task.id());
-        queued.put(task.id(), task);
-        queue.add(task);
+        if (!throttle.hold(task)) {
+            arrivals.put(task.id(), task);
+        }
     }
 
     public void withdrawn(long taskId) {
-        Task task = queued.remove(taskId);
-        if (task != null) {
-            queue.remove(task);
-        }
+        Optional<Entry> entry = parts.backlog().entry(taskId);
+        entry.ifPresent(parts.reservations()::release);
+        entry.ifPresent(parts.backlog()::remove);
+        entry.map(queued -> queued.task)
+                .or(() -> Optional.ofNullable(arrivals.remove(taskId)))
+                .or(() -> throttle.holding(taskId))
+                .ifPresent(this::over);
     }
 
-    public void started(Task task, String deviceId, Instant at) {
+    /** A task that this planner did not start is running, or one that it did start has a new priority or time limit. */
+    public void running(Task task, List<String> deviceIds, Instant since) {
+        Optional<Run> known = parts.runs().of(task.id());
+        if (known.isPresent()) {
+            if (!known.get().task.equals(task)) {
+                parts.runs().restate(known.get(), task);
+            }
+            return;
+        }
         withdrawn(task.id());
-        runs.put(deviceId, new Run(task.demand(), at));
-    }
-
-    public void freed(String deviceId) {
-        runs.remove(deviceId);
-    }
-
-    /** The device has something other than a job to do next, for about this long. */
-    public void occupied(String deviceId, double seconds) {
-        occupiedSeconds.put(deviceId, seconds);
-    }
-
-    public void released(String deviceId) {
-        occupiedSeconds.remove(deviceId);
-    }
-
-    public boolean idle(Device device) {
-        return device.state() == DeviceState.READY
-                && !runs.containsKey(device.id())
-                && !occupiedSeconds.containsKey(device.id());
-    }
-
-    public Plan plan(Instant now) {
-        Forecast forecast = forecast(now);
-        List<Plan.Start> starts = new ArrayList<>();
-        Set<Demand> waiting = new HashSet<>();
-        for (Task task : queue) {
-            if (!forecast.anyIdle()) {
-                break;
-            }
-            if (forecast.shares(task.demand()).stream().anyMatch(share -> share.waitSeconds() == 0)) {
-                return new Plan(starts, new Plan.Split(task, forecast.explain(task.demand())), false);
-            }
-            Choice choice = forecast.choose(task.demand());
-            if (choice == null) {
-                continue;
-            }
-            if (choice.startsNow()) {
-                starts.add(new Plan.Start(task, choice.offer(), forecast.explain(task.demand())));
-            } else {
-                waiting.add(task.demand());
-            }
-            forecast.book(task.demand(), choice.offer());
+        List<Seat> seats = deviceIds.stream()
+                .flatMap(id -> parts.fleet().seatsOf(id).stream()
+                        .filter(seat ->
+                                seat.run == null && seat.shared == task.demand().shares(seat.device))
+                        .limit(1))
+                .toList();
+        if (!seats.isEmpty()) {
+            throttle.entered(task);
+            parts.runs().begin(task, seats, seconds(since));
         }
-        return new Plan(starts, null, waiting.stream().anyMatch(forecast::couldStartNow));
     }
 
-    /** The device that each of the first {@code depth} queued tasks is meant for; empty where it has none. */
-    public Map<Long, Optional<Offer>> outlook(Instant now, int depth) {
-        Forecast forecast = forecast(now);
-        Map<Long, Optional<Offer>> outlook = new HashMap<>();
-        queue.stream().limit(depth).forEachOrdered(task -> outlook.put(task.id(), forecast.place(task.demand())));
-        return outlook;
+    /** A running task has been told to stop, and will be gone by then. */
+    public void stopping(long taskId, Instant by) {
+        parts.runs().of(taskId).ifPresent(run -> run.evictedBy = Math.min(run.evictedBy, seconds(by)));
     }
 
-    /** Weighs a task at its place in the queue, whether it is in the queue or not. */
+    public void ended(long taskId, Instant at) {
+        parts.runs().of(taskId).ifPresent(run -> {
+            parts.runs().end(run, seconds(at));
+            over(run.task);
+        });
+    }
+
+    /** Call it once after all events of one instant, and now and then while jobs wait. With {@code explained}, each start has its reasons. */
+    public Plan plan(Instant now, boolean explained) {
+        catchUp(now);
+        parts.moment().round++;
+        parts.backlog().reviewSome();
+        return new Round(parts, explained).play();
+    }
+
+    /** Whether any job waits. */
+    public boolean busy() {
+        return !parts.backlog().entries().isEmpty() || !arrivals.isEmpty();
+    }
+
+    /** Weighs a task at its place in the queue, whether it is in the queue or not. One that is may move, so a plan is due afterwards. */
     public Explanation explain(Task task, Instant now) {
-        Forecast forecast = forecast(now);
-        queue.headSet(task, false).forEach(ahead -> forecast.place(ahead.demand()));
-        return forecast.explain(task.demand());
+        parts.fleet().singleOut(task.demand());
+        catchUp(now);
+        return parts.backlog()
+                .entry(task.id())
+                .map(parts.explainer()::ofQueued)
+                .orElseGet(() -> parts.explainer().ofSupposed(entry(task)));
     }
 
-    private Forecast forecast(Instant now) {
-        Forecast forecast = new Forecast(predictor);
-        for (Device device : devices.values()) {
-            Run run = runs.get(device.id());
-            if (run == null) {
-                forecast.add(
-                        device,
-                        device.state() == DeviceState.READY
-                                ? occupiedSeconds.getOrDefault(device.id(), 0.0)
-                                : STARTING_SECONDS);
-            } else {
-                Prediction prediction = predictor.predict(run.demand().work(), device);
-                forecast.addBusy(device, remainingSeconds(run, prediction, now), run.demand(), prediction);
-            }
+    /** Empty for a task that is not queued. It changes nothing. */
+    public Optional<Waiting> waiting(long taskId) {
+        return throttle.holding(taskId)
+                .<Waiting>map(
+                        task -> new Waiting.ForArray(requireNonNull(task.terms().maxRunning())))
+                .or(() -> parts.backlog().entry(taskId).map(entry -> {
+                    boolean capped = entry.choice < 0
+                            ? entry.kind.count() > 0
+                            : entry.reservation == null
+                                    && !entry.account.mayTake(entry.option().gpus());
+                    if (capped) {
+                        return new Waiting.ForQuota(requireNonNullElse(entry.account.quota.maxGpus(), 0L));
+                    }
+                    return entry.choice < 0 || entry.option().pool.size == 0
+                            ? new Waiting.ForFleet()
+                            : new Waiting.ForDevice(parts.explainer().outlook(entry));
+                }));
+    }
+
+    private void catchUp(Instant now) {
+        Fleet fleet = parts.fleet();
+        parts.moment().now = Math.max(parts.moment().now, seconds(now));
+        Oracle.Changes changes = oracle.refresh();
+        parts.kinds().changed(changes);
+        if (changes.paces()) {
+            fleet.checkPaces();
         }
-        return forecast;
+        throttle.admit().forEach(task -> arrivals.put(task.id(), task));
+        arrivals.values().forEach(task -> fleet.singleOut(task.demand()));
+        if (replan || fleet.stale()) {
+            parts.backlog().entries().forEach(entry -> fleet.singleOut(entry.demand()));
+            fleet.regroup();
+            parts.moment().leastWatts = fleet.pools().stream()
+                    .filter(pool -> pool.example.gpu() || !fleet.hasGpu())
+                    .mapToDouble(pool -> pool.watts)
+                    .min()
+                    .orElse(1);
+            parts.kinds().clear();
+            parts.runs().advance(fleet.pools());
+            parts.backlog().replan();
+            parts.reservations().rebind(parts.backlog());
+            replan = false;
+        }
+        parts.runs().advance(fleet.pools());
+        arrivals.values().forEach(task -> parts.backlog().add(entry(task)));
+        arrivals.clear();
     }
 
-    /** A run that is overdue is expected to be as late again, so that nobody waits for it for ever. */
-    private static double remainingSeconds(Run run, Prediction prediction, Instant now) {
-        Demand demand = run.demand();
-        double elapsed = Math.max(0, Durations.seconds(run.since(), now));
-        double remaining = Math.abs(prediction.seconds() - elapsed);
-        double expected = demand.trusts(prediction) ? remaining : Math.max(remaining, elapsed);
-        return Math.max(SOON_SECONDS, demand.held(elapsed + expected) - elapsed);
+    private void over(Task task) {
+        throttle.left(task);
+        parts.backlog().over(task);
+        if (!busy()) {
+            parts.fleet().rejoin();
+        }
+    }
+
+    private Entry entry(Task task) {
+        return new Entry(task, parts.runs().account(task.terms().owner()));
     }
 }

@@ -33,7 +33,9 @@ public record Probe(Device device, BuiltIn slice, double budgetSeconds) {
         }
         List<Device> able = fleet.stream()
                 .filter(device -> device.state() != DeviceState.OFFLINE
-                        && Constraints.check(demand, device, true).isEmpty())
+                        && Constraints.check(demand, device, true)
+                                .or(() -> Constraints.node(demand, device.host(), 1))
+                                .isEmpty())
                 .toList();
         Work generated = new Work.Kernel(work.workload().withoutFiles());
         double best = able.stream()

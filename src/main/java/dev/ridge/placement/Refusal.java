@@ -20,14 +20,27 @@ public record Refusal(Map<Rejection, List<Device>> reasons, List<String> hints) 
     public static Optional<Refusal> of(Demand demand, Collection<Device> fleet) {
         boolean hasGpu = fleet.stream().anyMatch(Device::gpu);
         Map<Rejection, List<Device>> reasons = new LinkedHashMap<>();
+        Map<String, List<Device>> byNode = demand.requires().leastDevices() == 1
+                ? Map.of()
+                : fleet.stream()
+                        .collect(Collectors.groupingBy(device -> device.host().id()));
         for (Device device : fleet) {
-            Optional<Rejection> rejection = Constraints.check(demand, device, hasGpu);
+            Optional<Rejection> rejection = Constraints.check(demand, device, hasGpu)
+                    .or(() -> Constraints.node(demand, device.host(), partners(demand, device, byNode, hasGpu)));
             if (rejection.isEmpty()) {
                 return Optional.empty();
             }
             reasons.computeIfAbsent(rejection.get(), key -> new ArrayList<>()).add(device);
         }
         return fleet.isEmpty() ? Optional.empty() : Optional.of(new Refusal(reasons, hints(demand, fleet)));
+    }
+
+    /** The devices that could run the job together with this one, itself included. */
+    private static long partners(Demand demand, Device device, Map<String, List<Device>> byNode, boolean hasGpu) {
+        return byNode.getOrDefault(device.host().id(), List.of(device)).stream()
+                .filter(other -> Screening.goesWith(other, device, demand.requires())
+                        && Constraints.check(demand, other, hasGpu).isEmpty())
+                .count();
     }
 
     /** A model that the fleet lacks comes first, as it is the likeliest slip. */

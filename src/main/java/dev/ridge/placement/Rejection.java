@@ -1,6 +1,7 @@
 package dev.ridge.placement;
 
 import dev.ridge.fleet.ComputeCapability;
+import dev.ridge.formats.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -129,6 +130,74 @@ public sealed interface Rejection {
         @Override
         public String message() {
             return "cannot run this workload: " + obstacle;
+        }
+    }
+
+    /** Its node lacks one of the job's {@code requires.labels}. */
+    record NoLabel(String label) implements Rejection {
+        @Override
+        public String code() {
+            return "label";
+        }
+
+        @Override
+        public String message() {
+            return "is on a node without the label " + label;
+        }
+    }
+
+    /** Its node has too few devices that the job could use together. */
+    record TooFewGpus(int needed, long usable) implements Rejection {
+        @Override
+        public String code() {
+            return "gpus";
+        }
+
+        @Override
+        public String message() {
+            return "is on a node with " + Words.count(usable, "GPU") + " that the job could use together, and it needs "
+                    + needed;
+        }
+    }
+
+    /** Its node has fewer cores than the job reserves. */
+    record TooFewCores(long needed, @Nullable Long cpus) implements Rejection {
+        @Override
+        public String code() {
+            return "cpus";
+        }
+
+        @Override
+        public String message() {
+            return "is on a node with " + (cpus == null ? "an unknown number of cores" : Words.count(cpus, "core"))
+                    + ", and the job needs " + needed;
+        }
+    }
+
+    /** Its node has less memory than the job reserves. */
+    record TooLittleHostMemory(long neededMib, @Nullable Long mib) implements Rejection {
+        @Override
+        public String code() {
+            return "host-memory";
+        }
+
+        @Override
+        public String message() {
+            return "is on a node with " + (mib == null ? "an unknown amount" : mib + " MiB")
+                    + " of host memory, and the job needs " + neededMib + " MiB";
+        }
+    }
+
+    /** The job needs more GPUs than its user may have. */
+    record OverQuota(long maxGpus) implements Rejection {
+        @Override
+        public String code() {
+            return "quota";
+        }
+
+        @Override
+        public String message() {
+            return "would take the user beyond a quota of " + Words.count(maxGpus, "GPU");
         }
     }
 

@@ -1,11 +1,33 @@
 package dev.ridge.placement;
 
-import java.util.Comparator;
+import dev.ridge.workload.JobSpec;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
-/** One thing to run. Tasks are served by priority, then by the age of their jobs. */
-public record Task(long id, long job, long priority, Demand demand) {
-    static final Comparator<Task> ORDER = Comparator.comparingLong(Task::priority)
-            .reversed()
-            .thenComparingLong(Task::job)
-            .thenComparingLong(Task::id);
+/**
+ * One thing to run.
+ *
+ * @param since when it became free to start
+ */
+public record Task(long id, long job, Instant since, Terms terms, Demand demand) {
+    /**
+     * Its standing in the queue.
+     *
+     * @param maxRunning how many tasks of its job may run at a time
+     */
+    public record Terms(
+            String owner,
+            long priority,
+            @Nullable Instant deadline,
+            boolean preemptible,
+            @Nullable Long maxRunning) {
+        public static Terms of(JobSpec spec, String owner) {
+            return new Terms(
+                    owner,
+                    spec.priority(),
+                    spec.deadline(),
+                    spec.preemptible(),
+                    spec.array() == null ? null : spec.array().maxRunning());
+        }
+    }
 }

@@ -21,7 +21,8 @@ public record Command(
         Map<String, String> env,
         @Nullable String workdir,
         @Nullable String application,
-        @Nullable Double units)
+        @Nullable Double units,
+        @Nullable Script script)
         implements Workload {
 
     private static final double MIN_UNITS = 1e-9;
@@ -53,9 +54,24 @@ public record Command(
             @JsonProperty("env") @Nullable Map<String, String> env,
             @JsonProperty("workdir") @Nullable String workdir,
             @JsonProperty("application") @Nullable String application,
-            @JsonProperty("units") @Nullable Double units) {
+            @JsonProperty("units") @Nullable Double units,
+            @JsonProperty("script") @Nullable Script script) {
         return new Command(
-                InvalidField.required("argv", argv), requireNonNullElse(env, Map.of()), workdir, application, units);
+                InvalidField.required("argv", argv),
+                requireNonNullElse(env, Map.of()),
+                workdir,
+                application,
+                units,
+                script);
+    }
+
+    public Command(
+            List<String> argv,
+            Map<String, String> env,
+            @Nullable String workdir,
+            @Nullable String application,
+            @Nullable Double units) {
+        this(argv, env, workdir, application, units, null);
     }
 
     @Override

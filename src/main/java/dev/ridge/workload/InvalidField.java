@@ -20,7 +20,7 @@ public final class InvalidField extends BadInput {
         return value;
     }
 
-    static void checkRange(String field, @Nullable Long value, long min, long max) {
+    public static void checkRange(String field, @Nullable Long value, long min, long max) {
         if (value != null && value < min) {
             throw new InvalidField(field, "must be at least " + min + ", not " + value);
         }
@@ -29,7 +29,7 @@ public final class InvalidField extends BadInput {
         }
     }
 
-    static void checkReal(String field, double value, double min, double max) {
+    public static void checkReal(String field, double value, double min, double max) {
         if (!(value >= min && value <= max)) {
             throw new InvalidField(field, "must be from " + min + " to " + max + ", not " + value);
         }
@@ -53,7 +53,7 @@ public final class InvalidField extends BadInput {
     }
 
     /** Text that is shown in tables. */
-    static void checkLabel(String field, @Nullable String value) {
+    public static void checkLabel(String field, @Nullable String value) {
         if (value != null && (value.isBlank() || value.length() > 200)) {
             throw new InvalidField(field, "must have from 1 to 200 characters");
         }

@@ -4,14 +4,21 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A job as it is submitted.
  *
  * @param priority higher goes first
+ * @param deadline when it should have ended; it moves up the queue if it would not
+ * @param retries how often it starts again after a failure
+ * @param preemptible whether a job of higher priority may send it back to the queue
  * @param rerunnable whether the job may start again from the beginning when its node loses it
  * @param split whether its items may be shared among devices
+ * @param webhook an address that is sent the job when it ends
  */
 public record JobSpec(
         @Nullable String name,
@@ -19,19 +26,38 @@ public record JobSpec(
         Requirements requires,
         long priority,
         @Nullable Long timeLimitSeconds,
+        @Nullable Instant deadline,
+        long retries,
+        boolean preemptible,
         boolean rerunnable,
-        boolean split) {
-
+        boolean held,
+        boolean split,
+        List<Dependency> after,
+        @Nullable JobArray array,
+        @Nullable String webhook) {
     private static final long MAX_PRIORITY = 1_000_000_000;
     private static final long TEN_YEARS = 10 * 365 * 86_400L;
+    private static final int MAX_RETRIES = 100;
+    private static final int MAX_DEPENDENCIES = 1000;
 
     public JobSpec {
         InvalidField.checkLabel("name", name);
         InvalidField.checkRange("priority", priority, -MAX_PRIORITY, MAX_PRIORITY);
-        InvalidField.checkRange("timeLimitSeconds", timeLimitSeconds, 1, TEN_YEARS);
+        checkTimeLimit("timeLimitSeconds", timeLimitSeconds);
+        InvalidField.checkRange("retries", retries, 0, MAX_RETRIES);
+        InvalidField.checkArgument("webhook", webhook);
         if (split && !(workload instanceof Fft || workload instanceof Debayer)) {
             throw new InvalidField("split", "needs a workload of independent items: fft or debayer");
         }
+        if (array != null && (split || BuiltIn.outputOf(workload).isPresent())) {
+            throw new InvalidField(
+                    "array",
+                    split ? "cannot go with split" : "cannot go with workload.output, which every task would write");
+        }
+        if (after.size() > MAX_DEPENDENCIES || after.stream().anyMatch(Objects::isNull)) {
+            throw new InvalidField("after", "must list up to " + MAX_DEPENDENCIES + " jobs");
+        }
+        after = List.copyOf(after);
     }
 
     @JsonCreator
@@ -39,18 +65,32 @@ public record JobSpec(
             @JsonProperty("name") @Nullable String name,
             @JsonProperty("workload") @Nullable Workload workload,
             @JsonProperty("requires") @Nullable Requirements requires,
-            @JsonProperty("priority") @Nullable Long priority,
+            @JsonProperty("priority") long priority,
             @JsonProperty("timeLimitSeconds") @Nullable Long timeLimitSeconds,
+            @JsonProperty("deadline") @Nullable Instant deadline,
+            @JsonProperty("retries") long retries,
+            @JsonProperty("preemptible") boolean preemptible,
             @JsonProperty("rerunnable") @Nullable Boolean rerunnable,
-            @JsonProperty("split") @Nullable Boolean split) {
+            @JsonProperty("held") boolean held,
+            @JsonProperty("split") boolean split,
+            @JsonProperty("after") @Nullable List<Dependency> after,
+            @JsonProperty("array") @Nullable JobArray array,
+            @JsonProperty("webhook") @Nullable String webhook) {
         return new JobSpec(
                 name,
                 InvalidField.required("workload", workload),
                 requireNonNullElse(requires, Requirements.NONE),
-                requireNonNullElse(priority, 0L),
+                priority,
                 timeLimitSeconds,
+                deadline,
+                retries,
+                preemptible,
                 requireNonNullElse(rerunnable, !(workload instanceof Command)),
-                requireNonNullElse(split, false));
+                held,
+                split,
+                requireNonNullElse(after, List.of()),
+                array,
+                webhook);
     }
 
     public static JobSpec of(@Nullable String name, Workload workload) {
@@ -58,6 +98,47 @@ public record JobSpec(
     }
 
     public static JobSpec of(@Nullable String name, Workload workload, Requirements requires) {
-        return withDefaults(name, workload, requires, null, null, null, null);
+        return withDefaults(name, workload, requires, 0, null, null, 0, false, null, false, false, null, null, null);
+    }
+
+    public static void checkTimeLimit(String field, @Nullable Long seconds) {
+        InvalidField.checkRange(field, seconds, 1, TEN_YEARS);
+    }
+
+    /** With the fields that may change after submission. */
+    public JobSpec with(long newPriority, @Nullable Long newTimeLimit, boolean nowHeld) {
+        return new JobSpec(
+                name,
+                workload,
+                requires,
+                newPriority,
+                newTimeLimit,
+                deadline,
+                retries,
+                preemptible,
+                rerunnable,
+                nowHeld,
+                split,
+                after,
+                array,
+                webhook);
+    }
+
+    public JobSpec after(List<Dependency> dependencies) {
+        return new JobSpec(
+                name,
+                workload,
+                requires,
+                priority,
+                timeLimitSeconds,
+                deadline,
+                retries,
+                preemptible,
+                rerunnable,
+                held,
+                split,
+                dependencies,
+                array,
+                webhook);
     }
 }

@@ -6,37 +6,75 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hard constraints on the device. Null asks for nothing, and so does false.
+ * Hard constraints on the devices. Null asks for nothing, and so does false.
  *
- * @param gpus 1 for a GPU, 0 for the CPU
+ * @param gpus how many, on one node; 0 for the CPU
+ * @param maxGpus up to this many, where more are faster
  * @param models names, any one of which will do
- * @param devices ids, any one of which will do
+ * @param mixedModels whether the job's GPUs may be of different models
+ * @param devices ids, any of which will do
+ * @param labels the node must have all of these
+ * @param cpus cores to reserve on the node, like {@code hostMemoryMib}
  */
 public record Requirements(
         @Nullable Long gpus,
+        @Nullable Long maxGpus,
         @Nullable Long minMemoryMib,
         @Nullable String minComputeCapability,
         @Nullable Boolean ecc,
         @Nullable Boolean fp64,
         List<String> models,
-        List<String> devices) {
+        @Nullable Boolean mixedModels,
+        List<String> devices,
+        List<String> labels,
+        @Nullable Long cpus,
+        @Nullable Long hostMemoryMib) {
+    public static final Requirements NONE = onDevices(List.of());
 
-    public static final Requirements NONE = new Requirements(null, null, null, null, null, List.of(), List.of());
+    public static final Requirements CPU =
+            new Requirements(0L, null, null, null, null, null, List.of(), null, List.of(), List.of(), null, null);
 
     private static final int MAX_NAMES = 100;
 
     public Requirements {
         InvalidField.checkRange("gpus", gpus, 0, Integer.MAX_VALUE);
+        InvalidField.checkRange("maxGpus", maxGpus, requireNonNullElse(gpus, 1L), Integer.MAX_VALUE);
         InvalidField.checkRange("minMemoryMib", minMemoryMib, 1, Integer.MAX_VALUE);
+        InvalidField.checkRange("cpus", cpus, 0, Integer.MAX_VALUE);
+        InvalidField.checkRange("hostMemoryMib", hostMemoryMib, 0, Integer.MAX_VALUE);
         if (minComputeCapability != null && !minComputeCapability.matches("\\d{1,2}(\\.\\d)?")) {
             throw new InvalidField("minComputeCapability", "must look like 7.0, not '" + minComputeCapability + "'");
         }
         models = names("models", models);
         devices = names("devices", devices);
+        labels = names("labels", labels);
     }
 
     public static Requirements onDevice(String id) {
-        return new Requirements(null, null, null, null, null, List.of(), List.of(id));
+        return onDevices(List.of(id));
+    }
+
+    /** GPUs, cores and memory, and nothing else. */
+    public static Requirements of(long gpus, long maxGpus, long cpus, long hostMemoryMib) {
+        return new Requirements(
+                gpus, maxGpus, null, null, null, null, List.of(), null, List.of(), List.of(), cpus, hostMemoryMib);
+    }
+
+    /** The fewest devices that will do. */
+    public int leastDevices() {
+        return (int) Math.max(1, requireNonNullElse(gpus, 1L));
+    }
+
+    public long cores() {
+        return requireNonNullElse(cpus, 0L);
+    }
+
+    public long hostMib() {
+        return requireNonNullElse(hostMemoryMib, 0L);
+    }
+
+    private static Requirements onDevices(List<String> ids) {
+        return new Requirements(null, null, null, null, null, null, List.of(), null, ids, List.of(), null, null);
     }
 
     private static List<String> names(String field, @Nullable List<String> given) {

@@ -2,13 +2,13 @@
 # Supervises one command, in its attempt's directory, without the agent.
 #
 #   supervise.sh run MARKER LIMIT CAP   runs ./launch for at most LIMIT seconds (0: no limit), keeping CAP bytes of log
-#   supervise.sh stop MARKER WHY        ends it early
+#   supervise.sh stop MARKER WHY GRACE  ends it early, with GRACE seconds from TERM to KILL
+#   supervise.sh limit MARKER LIMIT     gives it another limit, from its start
 #
-# Files: `supervisor` and `session` hold process ids, `why` the first reason given for a stop, and `exit`, which is
-# written last, "STATUS START END WHY" with the times in seconds since 1970.
+# Files: `supervisor`, `session` and `timer` hold process ids, `limit` a changed limit, `why` and `grace` what the first
+# stop was given, and `exit`, which is written last, "STATUS START END WHY" with the times in seconds since 1970.
 set -u
 marker=$2
-grace_tenths=50
 
 # The job's processes: those in its session, and those that left it but still carry its variable.
 members() {
@@ -22,8 +22,10 @@ members() {
 
 # shellcheck disable=SC2086 # $left is a list of numbers.
 sweep() {
-  tenths=0
-  while left=$(members) && [ -n "$left" ] && [ $tenths -lt $((2 * grace_tenths)) ]; do
+  tenths=0 grace=5
+  [ ! -s grace ] || grace=$(cat grace)
+  grace_tenths=$((10 * grace))
+  while left=$(members) && [ -n "$left" ] && [ $tenths -lt $((grace_tenths + 50)) ]; do
     if [ $tenths -eq 0 ]; then
       kill -TERM $left 2>/dev/null
     elif [ $tenths -ge $grace_tenths ]; then
@@ -35,8 +37,30 @@ sweep() {
 }
 
 stop() {
-  [ -e why ] || echo "$1" >why
+  if [ ! -e why ]; then
+    echo "${2:-5}" >grace
+    echo "$1" >why
+  fi
   sweep
+}
+
+# Sleeps until the limit. A new limit ends the sleep early, and it sleeps again for what is left then.
+keep_time() {
+  limit=$1 spent=0
+  while [ "$limit" -eq 0 ] || [ "$spent" -lt "$limit" ]; do
+    sleep $((limit > 0 ? limit - spent : 1000000000)) &
+    echo $! >timer
+    [ ! -s limit ] || [ "$(cat limit)" = "$limit" ] || kill $!
+    wait $! && break
+    limit=$(cat limit) || return
+    spent=$(($(date +%s) - ${start%.*} - 1))
+  done
+  stop time-limit
+}
+
+change_limit() {
+  echo "$1" >limit.new && mv limit.new limit
+  [ ! -s timer ] || [ -e why ] || [ -e exit ] || kill "$(cat timer)"
 }
 
 # The job writes to a pipe, so that it can neither truncate its log nor fill the disk with it.
@@ -53,10 +77,8 @@ run() {
   mkfifo output || exit
   copy_log "$2" <output &
   copier=$!
-  if [ "$1" -gt 0 ]; then
-    (sleep "$1" && stop time-limit) &
-  fi
   start=$(date +%s.%N)
+  keep_time "$1" &
   # In the foreground: a background job would inherit an ignored SIGINT.
   (exec setsid sh launch >output 2>&1)
   ending="$? $start $(date +%s.%N) $(cat why 2>/dev/null)"
@@ -70,5 +92,6 @@ run() {
 
 case $1 in
 run) run "$3" "$4" ;;
-stop) stop "$3" ;;
+stop) stop "$3" "${4:-}" ;;
+limit) change_limit "$3" ;;
 esac

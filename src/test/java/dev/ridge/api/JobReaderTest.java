@@ -82,9 +82,13 @@ class JobReaderTest {
             'requires':{'minMemoryMib':1e12}            | requires.minMemoryMib: must be at most
             'requires':{'minComputeCapability':'new'}   | requires.minComputeCapability: must look like 7.0
             'requires':{'ecc':'yes'}                    | requires.ecc: must be true or false
-            'requires':{'gpus':2}                       | requires.gpus: this version of Ridge does not support
-            'held':true                                 | held: this version of Ridge does not support
-            'name':'a'} {'name':'b'                     | more text follows the job
+            'requires':{'gpus':2}                       | requires.gpus: a built-in workload runs on one device
+            'requires':{'gpus':2,'maxGpus':1}           | requires.maxGpus: must be at least 2
+            'deadline':'friday'                         | deadline: 'friday' is not a time
+            'after':[{'on':'any'}]                      | after[0].job: is required
+            'array':{'from':1,'to':100001}              | array.to: an array has from 1 to 100000 tasks
+            'array':{'from':5,'to':1}                   | array.to: must be at least 5
+            'name':'a'} {'name':'b'                     | more text follows the end
             """)
     void aFaultyJobIsNamedByItsPath(String fields, String message) {
         assertThatThrownBy(() -> read("{'workload':{'type':'fft','dims':[8]}," + fields + "}"))
@@ -96,8 +100,7 @@ class JobReaderTest {
     void aFieldThatAsksForNothingIsAccepted() {
         String workload = "{'workload':{'type':'fft','dims':[8]}";
 
-        assertThat(read(workload
-                        + ",'retries':0,'held':false,'after':[],'deadline':null,'requires':{'labels':[],'maxGpus':1}}"))
+        assertThat(read(workload + ",'retries':0,'held':false,'after':[],'deadline':null,'requires':{'labels':[]}}"))
                 .isEqualTo(read(workload + "}"));
     }
 
@@ -110,7 +113,9 @@ class JobReaderTest {
 
         assertThat(spec.workload())
                 .isEqualTo(new Command(List.of("run", "010", "3.10", "off"), Map.of("N", "1e3"), null, null, 50_000.0));
-        assertThat(spec.requires()).isEqualTo(new Requirements(null, null, "7.0", true, null, List.of(), List.of()));
+        assertThat(spec.requires())
+                .isEqualTo(new Requirements(
+                        null, null, null, "7.0", true, null, List.of(), null, List.of(), List.of(), null, null));
         assertThatThrownBy(() -> JobReader.ofYaml("name: a\nname: b").read(input -> Optional.empty()))
                 .hasMessage("malformed YAML at line 2: name is given twice");
         assertThatThrownBy(() -> JobReader.ofYaml("a: &a [*a]").read(input -> Optional.empty()))

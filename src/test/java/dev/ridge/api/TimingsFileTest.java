@@ -72,4 +72,30 @@ class TimingsFileTest {
                         .distinct())
                 .containsExactly("H100 SXM", "H200");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+gpu,app,units,seconds\\nK40,a,"50,000",10   | 50000
+gpu,app,units,seconds\\nK40,a,50.125,10      | 50.125
+gpu;app;units;seconds\\nK40;a;50.000;10,5    | 50000
+gpu;app;units;seconds\\nK40;a;50,125;10,5    | 50.125
+gpu;app;units;seconds\\nK40;a;50,000;10.5    | 50000
+""")
+    void threeDigitsAfterAMarkMeanWhatTheFilesOtherNumbersShow(String text, double units) {
+        assertThat(((Measurement.ProgramRun) read(text.replace("\\n", "\n")).get(0)).units())
+                .isEqualTo(units);
+        assertThatThrownBy(() -> read("gpu;app;units;seconds\nK40;a;50.000;10"))
+                .hasMessageContaining("units: '50.000' is ambiguous");
+    }
+
+    @Test
+    void millisecondsTypedAsSecondsGetAWarning() {
+        assertThat(TimingsFile.doubts(
+                        TimingsFile.timings(
+                                "t.csv", "gpu,dims,batch,seconds\nK40,256x256,4096,0.1\nK40,256x256,4096,100"),
+                        Catalog.builtIn()))
+                .singleElement()
+                .asString()
+                .startsWith("t.csv, line 3: this is 9");
+    }
 }

@@ -13,6 +13,7 @@ class ProgressBarTest {
         return new Job.Attempt(
                 1,
                 null,
+                null,
                 List.of(),
                 seconds,
                 null,

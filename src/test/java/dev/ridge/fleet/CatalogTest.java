@@ -29,7 +29,9 @@ class CatalogTest {
         "A100-SXM4-80GB,A100 SXM4 80GB",
         "1080,GeForce GTX 1080",
         "1080ti,GeForce GTX 1080 Ti",
-        "B200,B200"
+        "B200,B200",
+        "a100_80,A100 SXM4 80GB",
+        "v100 32g,Tesla V100 SXM2 32GB"
     })
     void everydayNamesAndTheDriversFindTheirCard(String typed, String card) {
         assertThat(CATALOG.require(typed).card().name()).isEqualTo(card);

@@ -49,7 +49,7 @@ class DeclaredDevicesTest {
     void aLineOutranksTheCatalogAndTheCatalogFillsTheRest() throws IOException {
         List<Device> devices =
                 read("id,model,memory_mib,ecc\n0,k40,,off\n1,CPU,64G,\n2,Homebrew 9,,\n".getBytes(UTF_8)).stream()
-                        .map(hardware -> Device.of(hardware, "node", DeviceState.READY, null))
+                        .map(hardware -> Device.of(hardware, Host.named("node"), DeviceState.READY, null))
                         .toList();
 
         assertThat(devices.get(0).ecc()).contains(new Figure<>(false, Figure.Source.DECLARED));

@@ -7,6 +7,7 @@ import dev.ridge.api.TimingsFile;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Host;
 import dev.ridge.formats.Csv;
 import dev.ridge.formats.Numbers;
 import dev.ridge.formats.TextFile;
@@ -80,7 +81,7 @@ class AccuracyTest {
                             null,
                             row.optional("ecc", Words::onOrOff).orElse(null)),
                     Hardware.Setup.NONE);
-            assertThat(Strength.of(Device.of(card, "node", DeviceState.READY, null))
+            assertThat(Strength.of(Device.of(card, Host.named("node"), DeviceState.READY, null))
                             .bytesPerSecond())
                     .isCloseTo(1e6 * row.value("copy_mbs", Numbers::real), withinPercentage(13));
         });

@@ -130,4 +130,22 @@ class ApplicationsTest {
         predictor.learn(Measurement.ProgramRun.of(onFour, K40, 15, null));
         assertThat(predictor.predict(onFour, V100).seconds()).isCloseTo(6, withinPercentage(1));
     }
+
+    @Test
+    void aWildRunAmongRunsOfItsOwnSizeDoesNotWidenTheInterval() {
+        List.of(100.0, 200.0, 300.0, 400.0, 500.0).forEach(units -> ran("md", units, units / 10, V100));
+        ran("md", 400, 4000, V100);
+
+        assertThat(predict("md", 400, V100).highSeconds()).isBetween(40.0, 48.0);
+    }
+
+    @Test
+    void aRoughCurveIsNotFollowedFarBeyondTheRuns() {
+        Map.of(512, 1.81, 1024, 1.51, 2048, 1.84, 4096, 1.55, 8192, 2.28, 16_384, 5.86)
+                .forEach((atoms, seconds) -> ran("md", atoms, seconds, RTX));
+        Prediction far = predict("md", 1_048_576, RTX);
+
+        assertThat(far.seconds()).isBetween(40.0, 400.0);
+        assertThat(119.0).isBetween(far.lowSeconds(), far.highSeconds());
+    }
 }

@@ -12,6 +12,7 @@ import dev.ridge.workload.Fft;
 import dev.ridge.workload.Precision;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -133,5 +134,21 @@ class DriftTest {
     @Test
     void aProgramThatHasAlwaysVariedIsNoFaultOfTheDevice() {
         assertThat(new Noisy(predictor, V100, MD, 1).run(500, 4, 0.4)).isEmpty();
+    }
+
+    @Test
+    void oneApplicationThatSlowsDownMovesAloneAndTwoAreTheDevicesDoing() {
+        Noisy md = new Noisy(predictor, V100, MD, 1);
+        Noisy other = new Noisy(predictor, V100, new Work.Program("other", true, 1, 1), 2);
+        Noisy third = new Noisy(predictor, V100, new Work.Program("third", true, 1, 1), 3);
+        List.of(md, other, third).forEach(application -> application.run(10, 4, 0));
+
+        assertThat(md.run(6, 20, 0))
+                .containsExactly("The application md runs 400% slower than before, unlike others so far");
+        assertThat(md.prediction().seconds()).isCloseTo(20, withinPercentage(1));
+        assertThat(other.prediction().seconds()).isCloseTo(4, withinPercentage(1));
+
+        assertThat(Stream.of(other, third, other, third).flatMap(application -> application.run(1, 6, 0).stream()))
+                .containsExactly("Commands 50% slower than before");
     }
 }

@@ -7,6 +7,7 @@ import dev.ridge.fleet.Catalog;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Host;
 import dev.ridge.fleet.Peaks;
 import dev.ridge.testing.Devices;
 import dev.ridge.workload.BuiltIn;
@@ -72,7 +73,8 @@ class PredictorTest {
                     Hardware.Chip.UNKNOWN,
                     new Hardware.Memory(null, null, null, false),
                     Hardware.Setup.NONE);
-            return Strength.of(Device.of(off, "node", DeviceState.READY, null)).bytesPerSecond()
+            return Strength.of(Device.of(off, Host.named("node"), DeviceState.READY, null))
+                            .bytesPerSecond()
                     / Strength.of(Devices.gpu("x", model)).bytesPerSecond();
         };
 
@@ -207,5 +209,21 @@ class PredictorTest {
         assertThat(fits).hasSize(1);
         fits.remove().run();
         assertThat(patient.refresh().topics()).contains("fft");
+    }
+
+    @Test
+    void aLoneTimingThatIsFarOffDoesNotSpreadToOtherCards() {
+        double before = onPaper(JOB, "H100").seconds();
+
+        predictor.learn(new Measurement.Imported(
+                "K40", JOB, false, null, 1000 * onPaper(JOB, "K40").seconds()));
+
+        assertThat(onPaper(JOB, "H100").seconds()).isEqualTo(before);
+    }
+
+    @Test
+    void aCardMayBeNamedWithItsEccMode() {
+        assertThat(onPaper(JOB, "K40").seconds() / onPaper(JOB, "K40:ecc=off").seconds())
+                .isBetween(1.08, 1.15);
     }
 }

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.ridge.model.Predictor;
+import dev.ridge.model.Work;
 import dev.ridge.testing.Devices;
+import dev.ridge.testing.Tasks;
 import dev.ridge.workload.Fft;
-import dev.ridge.workload.JobSpec;
 import dev.ridge.workload.Precision;
+import dev.ridge.workload.Requirements;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
@@ -19,13 +21,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SplitTest {
-    private static final Instant NOON = Instant.parse("2026-01-01T12:00:00Z");
+    private static final Instant NOON = Tasks.NOON;
     private static final Fft SQUARES = Fft.of(Precision.FP64, Fft.Kind.C2C, 256L, 256L);
 
     private final Planner planner = new Planner(new Predictor());
 
     private static Task task(Fft fft) {
-        return new Task(1, 1, 0, Demand.of(JobSpec.withDefaults(null, fft, null, null, null, null, true), "owner"));
+        return Tasks.of(1, new Demand(new Work.Kernel(fft), Requirements.NONE, null, true, Set.of(), null));
     }
 
     private void add(String... models) {
@@ -44,7 +46,7 @@ class SplitTest {
     @Test
     void aDeviceThatWouldNotShortenTheJobIsLeftOut() {
         add("Tesla V100", "Tesla K40", "Tesla V100");
-        planner.started(new Task(9, 9, 0, task(SQUARES.times(100_000_000)).demand()), "gpu2", NOON);
+        planner.running(Tasks.of(9, task(SQUARES.times(100_000_000)).demand()), List.of("gpu2"), NOON);
 
         assertThat(planner.explain(task(SQUARES.times(1_000_000)), NOON).shares())
                 .extracting(share -> share.device().id())
@@ -64,7 +66,8 @@ class SplitTest {
         Task whole = task(SQUARES.times(count));
         planner.arrived(whole);
 
-        List<Share> shares = planner.plan(NOON).split().explanation().shares();
+        List<Share> shares =
+                planner.plan(NOON, true).splits().get(0).explanation().shares();
 
         assertThat(shares.stream().mapToLong(Share::items).sum()).isEqualTo(count);
         assertThat(shares)
@@ -72,18 +75,24 @@ class SplitTest {
                         .isCloseTo(shares.get(0).finishSeconds(), withinPercentage(0.1)));
 
         IntStream.range(0, shares.size())
-                .forEach(i -> planner.arrived(
-                        new Task(i + 1, 1, 0, whole.demand().part(shares.get(i).items(), Set.of()))));
-        assertThat(planner.plan(NOON).starts())
-                .extracting(start -> start.offer().device().model())
-                .isEqualTo(shares.stream().map(share -> share.device().model()).toList());
+                .forEach(i -> planner.arrived(Tasks.of(
+                        i + 1,
+                        whole.demand()
+                                .part(
+                                        shares.get(i).items(),
+                                        Set.of(),
+                                        shares.get(i).device().id()))));
+        assertThat(planner.plan(NOON, true).starts())
+                .hasSameSizeAs(shares)
+                .allMatch(start ->
+                        start.devices().get(0).id().equals(start.task().demand().meantFor()));
     }
 
     @Test
     void aPartThatFailedGoesElsewhere() {
         add("Tesla V100", "Tesla K40");
 
-        assertThat(planner.explain(new Task(1, 1, 0, task(SQUARES).demand().part(1000, Set.of("gpu0"))), NOON)
+        assertThat(planner.explain(Tasks.of(1, task(SQUARES).demand().part(1000, Set.of("gpu0"), null)), NOON)
                         .choice()
                         .offer()
                         .device()

@@ -131,7 +131,7 @@ class ApiIT {
             {'workload':{'type':'fft','dims':[8]}}                                          | 422 | declared devices run command jobs only
             {'workload':{'type':'command','argv':['x']},'requires':{'models':['V1000']}}    | 422 | did you mean 'V100'
             {'workload':{'type':'command','argv':['x']},'requires':{'minMemoryMib':20000}}  | 422 | has 16384 MiB of memory
-            {'workload':{'type':'command','argv':['x']},'retries':3}                        | 422 | retries
+            {'workload':{'type':'command','argv':['x']},'requires':{'gpus':64}}             | 422 | No known device
             """)
     void aRefusedJobIsToldWhyAndLeavesNothing(String json, int status, String detail) throws SQLException {
         List<String> before = cluster.sql("select count(*) from jobs");

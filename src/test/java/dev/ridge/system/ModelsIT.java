@@ -71,7 +71,7 @@ class ModelsIT {
                     .contains("bad.csv, line 4: milliseconds: 'soon' is not a number");
             assertThat(best.get().get("model").asText()).isEqualTo("Quadro 4000");
             assertThat(cluster.ridge("models", "import", "t.csv").out()).contains("Imported 2 timings");
-            assertThat(cluster.ridge("models", "import", "t.csv").out()).contains("2 had been imported before");
+            assertThat(cluster.ridge("models", "import", "t.csv").out()).contains("2 were known already");
 
             server.stop();
             cluster.server("--no-agent");

@@ -69,7 +69,7 @@ public final class Accuracies {
                                     row.text("gpu"),
                                     "md",
                                     row.text("atoms"),
-                                    STEPS / row.value("timesteps_per_second", Numbers::positive))))
+                                    STEPS / row.value("timesteps_per_second", row::positive))))
                             .collect(Collectors.joining("\n", "gpu,application,units,seconds\n", ""));
                     List<TimingsFile.Case> runs = TimingsFile.timings("series", csv);
                     List<Work> sizes =
@@ -91,7 +91,7 @@ public final class Accuracies {
         train.forEach(each -> predictor.learn(each.timed(Catalog.builtIn())));
         return test.stream()
                 .map(each -> new Outcome(
-                        each.predict(predictor, Catalog.builtIn()), each.row().value("seconds", Numbers::positive)))
+                        each.predict(predictor, Catalog.builtIn()), each.row().value("seconds", each.row()::positive)))
                 .toList();
     }
 

@@ -3,6 +3,7 @@ package dev.ridge.testing;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Host;
 
 /** Devices for tests of the core. */
 public final class Devices {
@@ -20,6 +21,6 @@ public final class Devices {
     public static Device of(String id, Hardware.Kind kind, String model, Long memoryMib, Hardware.Setup setup) {
         Hardware hardware = new Hardware(
                 id, kind, model, null, Hardware.Chip.UNKNOWN, new Hardware.Memory(memoryMib, null, null, null), setup);
-        return Device.of(hardware, "node", DeviceState.READY, null);
+        return Device.of(hardware, Host.named("node"), DeviceState.READY, null);
     }
 }

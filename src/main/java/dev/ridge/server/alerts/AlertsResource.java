@@ -1,6 +1,7 @@
 package dev.ridge.server.alerts;
 
 import dev.ridge.api.Alert;
+import dev.ridge.server.auth.ForAdmin;
 import dev.ridge.server.dispatch.Dispatcher;
 import dev.ridge.server.web.Params;
 import jakarta.ws.rs.GET;
@@ -10,6 +11,7 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
 
 /** Alerts, for users. */
 @Path("/alerts")
@@ -25,11 +27,12 @@ public class AlertsResource {
     @Operation(
             summary = "List the open alerts, newest first",
             description = "With `all`, those that have been cleared too.")
-    public Alert.AlertList list(@RestQuery boolean all) {
-        return alerts.list(all);
+    public Alert.AlertList list(@RestQuery @Nullable String all) {
+        return alerts.list(Params.flag("all", all));
     }
 
     @POST
+    @ForAdmin
     @Path("/{id}/clear")
     @Operation(summary = "Dismiss an alert")
     public Alert clear(@RestPath String id) {

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.ridge.server.web.Problems;
 import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
-import org.jboss.resteasy.reactive.server.SimpleResourceInfo;
 
 /** Stands before every route, so that a new one cannot be left open by mistake. */
 class Gate {
@@ -26,6 +26,10 @@ class Gate {
 
     @ServerRequestFilter(preMatching = true)
     public Optional<Response> authenticate(ContainerRequestContext request) {
+        // Java's oldest HTTP client, which the CLI uses, cannot send a PATCH.
+        if (request.getMethod().equals("POST") && "PATCH".equals(request.getHeaderString("X-HTTP-Method-Override"))) {
+            request.setMethod("PATCH");
+        }
         Matcher bearer = BEARER.matcher(requireNonNullElse(request.getHeaderString(HttpHeaders.AUTHORIZATION), ""));
         if (!bearer.matches()) {
             return challenge(
@@ -37,10 +41,13 @@ class Gate {
     }
 
     @ServerRequestFilter
-    public Optional<Response> authorize(SimpleResourceInfo route) {
+    public Optional<Response> authorize(ResourceInfo route) {
         boolean forAgents = route.getResourceClass().isAnnotationPresent(ForAgents.class);
         if (forAgents == (caller.grant().scope() == Grant.Scope.AGENT)) {
-            return Optional.empty();
+            return route.getResourceMethod().isAnnotationPresent(ForAdmin.class)
+                            && !caller.grant().admin()
+                    ? Optional.of(Problems.of(403, "Authorization: only the admin may do this."))
+                    : Optional.empty();
         }
         return Optional.of(Problems.of(
                 403,

@@ -84,13 +84,8 @@ class DeviceEntity {
     }
 
     KnownDevice known() {
-        Device device = Device.of(hardware, node.name(), state, calibration == null ? null : calibration.peaks());
+        Device device = Device.of(hardware, node.host(), state, calibration == null ? null : calibration.peaks());
         return new KnownDevice(
-                device,
-                node.id(),
-                retired,
-                calibration,
-                problem,
-                requireNonNullElseGet(stamp, () -> Stamp.of(hardware)));
+                device, retired, calibration, problem, requireNonNullElseGet(stamp, () -> Stamp.of(hardware)));
     }
 }

@@ -3,6 +3,7 @@ package dev.ridge.server.devices;
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.formats.Words;
+import dev.ridge.server.auth.ForAdmin;
 import dev.ridge.server.dispatch.Board;
 import dev.ridge.server.dispatch.Dispatcher;
 import dev.ridge.server.dispatch.Learning;
@@ -45,6 +46,7 @@ public class DevicesResource {
     }
 
     @POST
+    @ForAdmin
     @Path("/{id}/calibrate")
     @Operation(summary = "Measure a device again, as soon as its job has ended")
     public DeviceInfo calibrate(@RestPath String id) {

@@ -43,7 +43,7 @@ public class Inventory {
     }
 
     public List<KnownDevice> report(String nodeId, NodeReport report) {
-        NodeEntity node = entities.merge(new NodeEntity(nodeId, report.name()));
+        NodeEntity node = entities.merge(new NodeEntity(nodeId, report));
         Set<DeviceEntity> unreported = new HashSet<>(on(nodeId));
         Set<DeviceEntity> touched = new HashSet<>(unreported);
         for (NodeReport.DeviceReport reported : report.devices()) {

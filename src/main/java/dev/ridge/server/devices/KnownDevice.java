@@ -13,14 +13,17 @@ import org.jspecify.annotations.Nullable;
 /** A device as the inventory holds it. */
 public record KnownDevice(
         Device device,
-        String nodeId,
         boolean retired,
         @Nullable Calibration calibration,
         @Nullable String problem,
         Stamp stamp) {
 
     public KnownDevice with(Device changed) {
-        return new KnownDevice(changed, nodeId, retired, calibration, problem, stamp);
+        return new KnownDevice(changed, retired, calibration, problem, stamp);
+    }
+
+    public String nodeId() {
+        return device.host().id();
     }
 
     public boolean needsCalibration() {

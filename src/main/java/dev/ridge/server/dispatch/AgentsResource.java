@@ -45,7 +45,7 @@ public class AgentsResource {
 
     @PUT
     @Operation(summary = "Report a node's devices")
-    public NodeReport.Receipt report(@RestPath String node, NodeReport report) {
+    public NodeReport.Calibrated report(@RestPath String node, NodeReport report) {
         return nodes.report(node, report);
     }
 

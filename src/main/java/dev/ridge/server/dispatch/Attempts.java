@@ -1,19 +1,29 @@
 package dev.ridge.server.dispatch;
 
 import dev.ridge.api.Ending;
+import dev.ridge.api.Job;
+import dev.ridge.api.JobChange;
 import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.formats.Words;
 import dev.ridge.placement.Plan;
+import dev.ridge.placement.Task;
 import dev.ridge.server.devices.KnownDevice;
+import dev.ridge.server.jobs.Effects;
 import dev.ridge.server.jobs.Lifecycle;
 import dev.ridge.server.jobs.LiveAttempt;
+import dev.ridge.server.jobs.Webhooks;
 import dev.ridge.server.web.Watches;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Starts, stops and ends attempts: first in the database, then on the board, and then it wakes whoever waits. */
 @ApplicationScoped
@@ -22,42 +32,57 @@ public class Attempts {
     private final Watches watches;
     private final MeterRegistry meters;
     private final Learning learning;
+    private final Webhooks webhooks;
 
-    Attempts(Lifecycle lifecycle, Watches watches, MeterRegistry meters, Learning learning) {
-        this.learning = learning;
+    Attempts(Lifecycle lifecycle, Watches watches, MeterRegistry meters, Learning learning, Webhooks webhooks) {
         this.lifecycle = lifecycle;
         this.watches = watches;
         this.meters = meters;
+        this.learning = learning;
+        this.webhooks = webhooks;
     }
 
     /** Returns false if the database knew better than the board, and some task was not there to start. */
-    boolean carryOut(Board board, Plan plan) {
-        List<LiveAttempt> started = plan.starts().isEmpty()
-                ? List.of()
-                : lifecycle.start(
-                        plan.starts(),
-                        device -> board.device(device.id()).orElseThrow().nodeId(),
-                        Dispatcher.now());
-        for (LiveAttempt attempt : started) {
-            board.running(attempt);
-            watches.changed(new Watches.OfNode(attempt.nodeId()));
+    boolean carryOut(Board board, Plan plan, Instant now) {
+        if (plan.starts().isEmpty()
+                && plan.splits().isEmpty()
+                && plan.preempted().isEmpty()) {
+            return true;
         }
-        if (plan.split() != null) {
-            adopt(board, lifecycle.split(plan.split(), Dispatcher.now()));
+        Optional<Effects> effects = lifecycle.carryOut(plan, board.policy().graceSeconds(), now);
+        effects.ifPresent(done -> follow(board, done));
+        return effects.isPresent();
+    }
+
+    /** New tasks that may start, and new jobs that depend on others. */
+    public void arrived(Board board, List<Task> free, List<Long> dependent) {
+        // A board that was rebuilt after their commit knows them already.
+        Map<Long, Boolean> known = new HashMap<>();
+        free.forEach(task -> known.computeIfAbsent(task.job(), board::knows));
+        free.stream().filter(task -> !known.getOrDefault(task.job(), false)).forEach(task -> {
+            board.queue(task);
+            if (free.size() == 1) {
+                board.probe(task).forEach(node -> watches.changed(new Watches.OfNode(node)));
+            }
+        });
+        if (!dependent.isEmpty()) {
+            follow(board, lifecycle.admit(dependent));
         }
-        return started.size() == plan.starts().size();
+    }
+
+    public void change(Board board, long job, Function<Job, JobChange> change) {
+        follow(board, lifecycle.change(job, change));
     }
 
     /** A running job holds its device until its agent has seen it end, unless that agent is away. */
-    public void cancel(Board board, long job) {
-        adopt(board, lifecycle.cancel(job));
-        for (LiveAttempt attempt : board.liveOf(job)) {
-            if (board.device(attempt.deviceId())
-                    .map(known -> known.device().state() == DeviceState.OFFLINE)
-                    .orElse(true)) {
-                giveUp(board, attempt);
-            }
-        }
+    public void cancel(Board board, List<Long> jobs) {
+        Effects effects = lifecycle.cancel(jobs);
+        follow(board, effects);
+        effects.live.stream()
+                .filter(attempt -> board.device(attempt.deviceId())
+                        .map(known -> known.device().state() == DeviceState.OFFLINE)
+                        .orElse(true))
+                .forEach(attempt -> giveUp(board, attempt));
     }
 
     /** Ends an attempt without word from its node, which is told to stop it if it comes back. */
@@ -82,32 +107,46 @@ public class Attempts {
         if (shared && !published && outcome.ending() == Ending.SUCCEEDED && lifecycle.last(attempt)) {
             return new Orders.Settlement(true, false);
         }
-        return new Orders.Settlement(false, end(board, attempt, outcome).ended());
+        return new Orders.Settlement(false, end(board, attempt, outcome).ended.contains(attempt.job()));
     }
 
-    private Lifecycle.Standing end(Board board, LiveAttempt attempt, Outcome outcome) {
+    private Effects end(Board board, LiveAttempt attempt, Outcome outcome) {
         Device device =
                 board.device(attempt.deviceId()).map(KnownDevice::device).orElse(null);
-        Lifecycle.Aftermath aftermath = lifecycle.end(attempt, device, outcome, board::placeableNow);
+        Effects effects = lifecycle.end(attempt, device, outcome, board::placeableNow);
         board.ended(attempt);
-        aftermath.lesson().ifPresent(lesson -> learning.fromJob(board, lesson));
-        board.errands().on(attempt.deviceId()).ifPresent(due -> watches.changed(new Watches.OfNode(due.nodeId())));
-        meters.counter("ridge.attempts", "ending", Words.of(outcome.ending())).increment();
+        effects.lesson.ifPresent(lesson -> learning.fromJob(board, lesson));
+        if (attempt.deviceIds().stream().anyMatch(id -> board.errands().on(id).isPresent())) {
+            watches.changed(new Watches.OfNode(attempt.nodeId()));
+        }
+        meters.counter(
+                        "ridge.attempts",
+                        "ending",
+                        Words.of(
+                                attempt.graceSeconds() != null && outcome.ending() == Ending.CANCELLED
+                                        ? Ending.PREEMPTED
+                                        : outcome.ending()))
+                .increment();
         if (outcome.ending() == Ending.SUCCEEDED) {
             meters.summary("ridge.actual.over.predicted").record(outcome.seconds() / attempt.predictedSeconds());
         }
-        adopt(board, aftermath.standing());
-        return aftermath.standing();
+        follow(board, effects);
+        return effects;
     }
 
-    private void adopt(Board board, Lifecycle.Standing standing) {
-        board.withdraw(standing.job());
-        standing.queued().forEach(board::queue);
-        for (LiveAttempt attempt : standing.live()) {
+    private void follow(Board board, Effects effects) {
+        effects.withdrawn.forEach(board::withdraw);
+        effects.queued.forEach(board::queue);
+        for (LiveAttempt attempt : effects.live) {
             board.running(attempt);
             watches.changed(new Watches.OfNode(attempt.nodeId()));
         }
-        watches.changed(new Watches.OfJob(standing.job()));
-        watches.changed(new Watches.OfLog(standing.job()));
+        for (long job : effects.changed) {
+            watches.changed(new Watches.OfJob(job));
+            watches.changed(new Watches.OfLog(job));
+        }
+        if (effects.webhookDue) {
+            webhooks.wake();
+        }
     }
 }

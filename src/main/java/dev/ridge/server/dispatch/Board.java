@@ -1,9 +1,14 @@
 package dev.ridge.server.dispatch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.Errand;
 import dev.ridge.api.Estimate;
+import dev.ridge.api.Orders;
+import dev.ridge.api.Reasons;
 import dev.ridge.api.TimingsFile;
+import dev.ridge.api.User;
 import dev.ridge.fleet.Catalog;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
@@ -11,9 +16,12 @@ import dev.ridge.model.Measurement;
 import dev.ridge.model.Predictor;
 import dev.ridge.placement.Demand;
 import dev.ridge.placement.Planner;
+import dev.ridge.placement.Policy;
 import dev.ridge.placement.Probe;
+import dev.ridge.placement.Quota;
 import dev.ridge.placement.Refusal;
 import dev.ridge.placement.Task;
+import dev.ridge.placement.Waiting;
 import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.jobs.LiveAttempt;
 import java.time.Instant;
@@ -23,28 +31,28 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
-import java.util.stream.Collectors;
 
 /**
  * The fleet, the queue and the running attempts, in memory. It mirrors the database and can be rebuilt from it. Only
  * the dispatcher's thread touches it.
  */
 public final class Board {
-    private static final double PROBE_SECONDS = 1;
-
     private final Catalog catalog;
     private final Predictor predictor;
     private final Planner planner;
     private final Errands errands = new Errands();
-    private final Map<String, KnownDevice> devices = new HashMap<>();
-    private final Map<Long, List<Task>> queuedByJob = new HashMap<>();
+    private final Map<String, KnownDevice> devices = new TreeMap<>();
+    private final Map<Long, NavigableMap<Long, Task>> queuedByJob = new HashMap<>();
 
-    private final Map<Long, LiveAttempt> liveById = new TreeMap<>();
+    private final LiveAttempts live = new LiveAttempts();
+    private final Map<String, Quota> quotas = new HashMap<>();
     private final Map<Long, Double> progressByAttempt = new HashMap<>();
 
+    private Policy policy = Policy.DEFAULT;
     private boolean knowsCufft;
 
     Board(Catalog catalog, Executor fitter) {
@@ -86,15 +94,32 @@ public final class Board {
         return errands;
     }
 
-    /** A new job. A board that was rebuilt after its commit knows it already. Returns the nodes that are to probe it. */
-    List<String> arrived(Task task) {
-        if (queuedByJob.containsKey(task.job()) || !liveOf(task.job()).isEmpty()) {
-            return List.of();
-        }
-        queue(task);
+    public Policy policy() {
+        return policy;
+    }
+
+    public void follow(Policy newPolicy) {
+        policy = newPolicy;
+        planner.follow(newPolicy);
+    }
+
+    public Quota quota(String user) {
+        return quotas.getOrDefault(user, Quota.USUAL);
+    }
+
+    public void entitle(User user) {
+        quotas.put(user.name(), user.quota());
+        planner.entitle(user.name(), user.quota());
+    }
+
+    boolean knows(long job) {
+        return queuedByJob.containsKey(job) || !liveOf(job).isEmpty();
+    }
+
+    /** Holds a new task back while slices of it are timed, if that is worth it. Returns the nodes that are to time them. */
+    List<String> probe(Task task) {
         List<String> nodes = new ArrayList<>();
-        for (Probe probe :
-                Probe.of(task.demand(), planner.devices(), device -> planner.idle(device), predictor, PROBE_SECONDS)) {
+        for (Probe probe : Probe.of(task.demand(), fleet(), planner::free, predictor, policy.probeSeconds())) {
             Errands.Due due = errands.probe(
                     probe, device(probe.device().id()).orElseThrow().nodeId(), task, Dispatcher.now());
             planner.withdrawn(task.id());
@@ -115,47 +140,55 @@ public final class Board {
     List<Errand> handOutErrands(String nodeId) {
         return errands.handOut(
                 nodeId,
-                id -> live().stream().noneMatch(attempt -> attempt.deviceId().equals(id)),
+                id -> liveOn(nodeId).stream()
+                        .noneMatch(attempt -> attempt.deviceIds().contains(id)),
                 Dispatcher.now());
     }
 
     /** Frees the errand's device, and after a job's last probe lets it join the queue. */
     void finish(Errands.Due due) {
         errands.remove(due);
-        planner.released(due.errand().deviceId());
+        planner.occupied(due.errand().deviceId(), 0);
         Task task = due.waiting();
-        if (task != null && !errands.holds(task.job()) && queuedOf(task.job()).contains(task)) {
+        if (task != null
+                && !errands.holds(task.job())
+                && firstQueued(task.job()).filter(task::equals).isPresent()) {
             planner.arrived(task);
         }
     }
 
-    /** Gives up errands that are overdue, and takes up the fits that are done. Returns whether that calls for a new plan. */
-    boolean refresh(Instant now) {
+    /** Gives up the errands that are overdue, and returns whether there were any. */
+    boolean expireErrands(Instant now) {
         List<Errands.Due> overdue = errands.all().stream()
                 .filter(due -> due.deadline() != null && due.deadline().isBefore(now))
                 .toList();
         overdue.forEach(this::finish);
-        Predictor.Changes changes = predictor.refresh();
-        return !overdue.isEmpty() || changes.all() || !changes.topics().isEmpty();
+        return !overdue.isEmpty();
     }
 
     void queue(Task task) {
-        queuedByJob.computeIfAbsent(task.job(), job -> new ArrayList<>()).add(task);
+        queuedByJob.computeIfAbsent(task.job(), job -> new TreeMap<>()).put(task.id(), task);
         planner.arrived(task);
     }
 
     void withdraw(long job) {
-        queuedOf(job).forEach(task -> planner.withdrawn(task.id()));
-        queuedByJob.remove(job);
+        Optional.ofNullable(queuedByJob.remove(job))
+                .ifPresent(tasks -> tasks.keySet().forEach(planner::withdrawn));
     }
 
     void running(LiveAttempt attempt) {
-        List<Task> rest = queuedOf(attempt.job()).stream()
-                .filter(task -> task.id() != attempt.task().id())
-                .toList();
-        queuedByJob.compute(attempt.job(), (job, all) -> rest.isEmpty() ? null : new ArrayList<>(rest));
-        liveById.put(attempt.id(), attempt);
-        planner.started(attempt.task(), attempt.deviceId(), attempt.startedAt());
+        queuedByJob.computeIfPresent(attempt.job(), (job, tasks) -> {
+            tasks.remove(attempt.task().id());
+            return tasks.isEmpty() ? null : tasks;
+        });
+        live.put(attempt);
+        planner.running(attempt.task(), attempt.deviceIds(), attempt.startedAt());
+        if (attempt.stopping()) {
+            planner.stopping(
+                    attempt.task().id(),
+                    Dispatcher.now()
+                            .plusSeconds(requireNonNullElse(attempt.graceSeconds(), Orders.USUAL_GRACE_SECONDS) + 1));
+        }
     }
 
     void advance(LiveAttempt attempt, double fraction) {
@@ -163,9 +196,9 @@ public final class Board {
     }
 
     void ended(LiveAttempt attempt) {
-        liveById.remove(attempt.id());
+        live.remove(attempt);
         progressByAttempt.remove(attempt.id());
-        planner.freed(attempt.deviceId());
+        planner.ended(attempt.task().id(), Dispatcher.now());
     }
 
     Planner planner() {
@@ -180,30 +213,22 @@ public final class Board {
         return Optional.ofNullable(devices.get(id));
     }
 
-    int queueLength() {
-        return queuedByJob.size();
-    }
-
-    public List<Task> queuedOf(long job) {
-        return List.copyOf(queuedByJob.getOrDefault(job, List.of()));
-    }
-
-    Collection<LiveAttempt> live() {
-        return liveById.values();
+    public Optional<Task> firstQueued(long job) {
+        return Optional.ofNullable(queuedByJob.get(job))
+                .map(tasks -> tasks.firstEntry().getValue());
     }
 
     public List<LiveAttempt> liveOf(long job) {
-        return live().stream().filter(live -> live.job() == job).toList();
+        return live.of(job);
     }
 
     /** A node has a say in its own attempts only. */
     Optional<LiveAttempt> live(String nodeId, long attempt) {
-        return Optional.ofNullable(liveById.get(attempt))
-                .filter(live -> live.nodeId().equals(nodeId));
+        return live.get(attempt).filter(found -> found.nodeId().equals(nodeId));
     }
 
     List<LiveAttempt> liveOn(String nodeId) {
-        return live().stream().filter(live -> live.nodeId().equals(nodeId)).toList();
+        return live.on(nodeId);
     }
 
     double progress(long attempt) {
@@ -212,23 +237,30 @@ public final class Board {
 
     /** Whether a device that is not offline could run the demand. */
     boolean placeableNow(Demand demand) {
-        List<Device> online = planner.devices().stream()
+        List<Device> online = fleet().stream()
                 .filter(device -> device.state() != DeviceState.OFFLINE)
                 .toList();
         return !online.isEmpty() && Refusal.of(demand, online).isEmpty();
     }
 
     public Optional<Refusal> refusal(Demand demand) {
-        return Refusal.of(demand, planner.devices());
+        return Refusal.of(demand, fleet());
     }
 
     public Estimate estimate(Task task) {
-        Estimate estimate = Estimate.of(planner.explain(task, Dispatcher.now()), null);
+        Instant now = Dispatcher.now();
+        Estimate placed = Estimate.of(planner.explain(task, now), now, false);
+        Estimate estimate = planner.waiting(task.id())
+                .filter(why -> !(why instanceof Waiting.ForDevice))
+                .flatMap(Reasons::of)
+                .map(placed::heldBack)
+                .orElse(placed);
         return refusal(task.demand()).map(estimate::refusedFor).orElse(estimate);
     }
 
     public List<DeviceInfo> deviceInfos() {
-        Map<String, Long> jobs = live().stream().collect(Collectors.toMap(LiveAttempt::deviceId, LiveAttempt::job));
+        Map<String, Long> jobs = new HashMap<>();
+        live.all().forEach(attempt -> attempt.deviceIds().forEach(id -> jobs.putIfAbsent(id, attempt.job())));
         return devices().stream()
                 .map(known -> errands.on(known.device().id())
                                 .filter(due -> due.waiting() == null
@@ -241,5 +273,9 @@ public final class Board {
                         .thenComparing(DeviceInfo::kind)
                         .thenComparing(DeviceInfo::id))
                 .toList();
+    }
+
+    private List<Device> fleet() {
+        return devices.values().stream().map(KnownDevice::device).toList();
     }
 }

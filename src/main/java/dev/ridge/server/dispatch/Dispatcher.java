@@ -1,12 +1,10 @@
 package dev.ridge.server.dispatch;
 
+import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Failure;
 import dev.ridge.host.Threads;
 import dev.ridge.placement.Plan;
 import dev.ridge.server.devices.Inventory;
-import dev.ridge.server.jobs.JobStore;
-import dev.ridge.server.models.Cards;
-import dev.ridge.server.models.Measurements;
 import dev.ridge.server.web.Problems;
 import dev.ridge.server.web.Rebuff;
 import io.quarkus.runtime.ShutdownEvent;
@@ -22,7 +20,6 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -39,16 +36,13 @@ import org.jspecify.annotations.Nullable;
 public class Dispatcher {
     private static final Logger LOG = Logger.getLogger(Dispatcher.class);
 
-    /** For what no event announces: a prediction that ages while a device is left idle, or a database that is back. */
+    /** For what no event announces: a job that overruns or grows old while others wait, or a database that is back. */
     private static final Duration SECOND_LOOK = Duration.ofSeconds(1);
 
     private final BlockingQueue<Event<?>> events = new LinkedBlockingQueue<>();
     private final Inventory inventory;
-    private final JobStore jobs;
-    private final Measurements measurements;
+    private final Boards boards;
     private final Attempts attempts;
-    private final Cards cards;
-    private final Executor fitter = new Fitter();
     private volatile boolean stopped;
     private @Nullable Board board;
     private Instant planDue = Instant.MIN;
@@ -62,11 +56,9 @@ public class Dispatcher {
         }
     }
 
-    Dispatcher(Inventory inventory, JobStore jobs, Measurements measurements, Attempts attempts, Cards cards) {
-        this.cards = cards;
+    Dispatcher(Inventory inventory, Boards boards, Attempts attempts) {
         this.inventory = inventory;
-        this.jobs = jobs;
-        this.measurements = measurements;
+        this.boards = boards;
         this.attempts = attempts;
     }
 
@@ -77,7 +69,7 @@ public class Dispatcher {
 
     void start() {
         inventory.awaitNodes();
-        board = rebuild();
+        board = boards.build(attempts);
         Threads.start("dispatcher", this::run);
     }
 
@@ -151,7 +143,7 @@ public class Dispatcher {
             } else {
                 answer.run();
             }
-        } catch (Rebuff e) {
+        } catch (Rebuff | BadInput e) {
             event.answer().completeExceptionally(e);
         } catch (RuntimeException e) {
             board = null;
@@ -160,17 +152,18 @@ public class Dispatcher {
     }
 
     private void plan() {
-        if (stopped || (board != null && !board.refresh(now()) && now().isBefore(planDue))) {
+        if (stopped || (board != null && !board.expireErrands(now()) && now().isBefore(planDue))) {
             return;
         }
         try {
             Plan plan;
             boolean asPlanned;
             do {
-                plan = board().planner().plan(now());
-                asPlanned = attempts.carryOut(board(), plan);
-            } while (asPlanned && plan.split() != null);
-            planDue = plan.idlesDevice() ? now().plus(SECOND_LOOK) : Instant.MAX;
+                Instant now = now();
+                plan = board().planner().plan(now, true);
+                asPlanned = attempts.carryOut(board(), plan, now);
+            } while (asPlanned && !plan.splits().isEmpty());
+            planDue = board().planner().busy() ? now().plus(SECOND_LOOK) : Instant.MAX;
             board = asPlanned ? board : null;
             failing = false;
         } catch (RuntimeException e) {
@@ -188,20 +181,9 @@ public class Dispatcher {
             throw new Rebuff(Response.Status.SERVICE_UNAVAILABLE, "The server is stopping.");
         }
         if (board == null) {
-            board = rebuild();
+            board = boards.build(attempts);
             planDue = Instant.MIN;
         }
         return board;
-    }
-
-    private Board rebuild() {
-        Board fresh = new Board(cards.catalog(), fitter);
-        inventory.all().forEach(fresh::update);
-        measurements.recent().forEach(fresh::learn);
-        // What these showed has had its alert.
-        fresh.predictor().takeFindings();
-        jobs.live().forEach(fresh::running);
-        jobs.queued().forEach(fresh::queue);
-        return fresh;
     }
 }

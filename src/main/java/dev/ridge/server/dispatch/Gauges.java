@@ -4,11 +4,13 @@ import dev.ridge.api.JobState;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.formats.Words;
 import dev.ridge.server.alerts.Alerts;
+import dev.ridge.server.jobs.JobStore;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import jakarta.inject.Singleton;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The queue and the fleet, for Prometheus. */
 @Singleton
@@ -16,16 +18,20 @@ class Gauges implements MeterBinder {
     private final Dispatcher dispatcher;
 
     private final Alerts alerts;
+    private final JobStore jobs;
 
-    Gauges(Dispatcher dispatcher, Alerts alerts) {
+    Gauges(Dispatcher dispatcher, Alerts alerts, JobStore jobs) {
+        this.jobs = jobs;
         this.alerts = alerts;
         this.dispatcher = dispatcher;
     }
 
     @Override
     public void bindTo(MeterRegistry meters) {
-        gauge(meters, "ridge.jobs", JobState.QUEUED, Board::queueLength);
-        gauge(meters, "ridge.jobs", JobState.RUNNING, board -> board.live().size());
+        Stream.of(JobState.QUEUED, JobState.RUNNING)
+                .forEach(state -> Gauge.builder("ridge.jobs", () -> jobs.count(state))
+                        .tag("state", Words.of(state))
+                        .register(meters));
         Gauge.builder("ridge.alerts", alerts::open).register(meters);
         for (DeviceState state : DeviceState.values()) {
             gauge(

@@ -6,7 +6,6 @@ import dev.ridge.fleet.Stamp;
 import dev.ridge.model.Calibration;
 import dev.ridge.model.Finding;
 import dev.ridge.model.Measurement;
-import dev.ridge.placement.Task;
 import dev.ridge.server.alerts.Alerts;
 import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.models.Measurements;
@@ -86,11 +85,6 @@ public class Learning {
             watches.changed(new Watches.OfNode(known.nodeId()));
         }
         return able;
-    }
-
-    /** A new job, which may be probed before it joins the queue. */
-    public void arrived(Board board, Task task) {
-        board.arrived(task).forEach(node -> watches.changed(new Watches.OfNode(node)));
     }
 
     void done(Board board, String nodeId, long errand, Errand.Result result) {

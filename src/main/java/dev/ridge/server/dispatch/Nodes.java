@@ -1,6 +1,7 @@
 package dev.ridge.server.dispatch;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.ridge.api.Errand;
 import dev.ridge.api.NodeReport;
@@ -15,9 +16,11 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -58,13 +61,13 @@ class Nodes {
         });
     }
 
-    NodeReport.Receipt report(String nodeId, NodeReport report) {
+    NodeReport.Calibrated report(String nodeId, NodeReport report) {
         heard(nodeId);
         return dispatcher.changeAndGet(board -> {
             List<KnownDevice> devices = inventory.report(nodeId, report);
             devices.forEach(known -> learning.reported(board, known));
             present.add(nodeId);
-            return new NodeReport.Receipt(devices.stream()
+            return new NodeReport.Calibrated(devices.stream()
                     .filter(known -> known.calibration() != null && !known.needsCalibration())
                     .collect(Collectors.toMap(
                             known -> known.device().id(),
@@ -78,11 +81,20 @@ class Nodes {
 
     Orders orders(String nodeId, Orders.Holding holding) {
         if (!present.contains(nodeId)) {
-            return new Orders(List.of(), Set.of(), true, List.of());
+            return new Orders(List.of(), Set.of(), true, List.of(), Map.of(), Map.of());
         }
         Set<Long> stop = new HashSet<>(holding.attempts());
         List<Orders.Assignment> start = new ArrayList<>();
+        Map<Long, Long> graces = new HashMap<>();
+        Map<Long, Long> limits = new HashMap<>();
         for (LiveAttempt attempt : dispatcher.ask(board -> board.liveOn(nodeId))) {
+            Long limit = requireNonNullElse(attempt.assignment().timeLimitSeconds(), 0L);
+            if (holding.timeLimits() != null
+                    && holding.attempts().contains(attempt.id())
+                    && !limit.equals(holding.timeLimits().get(attempt.id()))) {
+                limits.put(attempt.id(), limit);
+            }
+            Optional.ofNullable(attempt.graceSeconds()).ifPresent(grace -> graces.put(attempt.id(), grace));
             if (!holding.attempts().contains(attempt.id())) {
                 start.add(attempt.assignment());
             }
@@ -99,7 +111,7 @@ class Nodes {
                 : dispatcher.ask(board -> board.handOutErrands(nodeId)).stream()
                         .filter(errand -> !begun.contains(errand.id()))
                         .toList();
-        return new Orders(start, stop, false, errands);
+        return new Orders(start, stop, false, errands, graces, limits);
     }
 
     void done(String nodeId, long errand, Errand.Result result) {
@@ -134,7 +146,8 @@ class Nodes {
         present.remove(nodeId);
         lastHeardNanos.remove(nodeId);
         board.liveOn(nodeId).stream()
-                .filter(attempt -> attempt.stopping() || !(attempt.assignment().workload() instanceof Command))
+                .filter(attempt -> (attempt.stopping() && attempt.graceSeconds() == null)
+                        || !(attempt.assignment().workload() instanceof Command))
                 .forEach(attempt -> attempts.giveUp(board, attempt));
     }
 }

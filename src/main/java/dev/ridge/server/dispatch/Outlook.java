@@ -2,15 +2,14 @@ package dev.ridge.server.dispatch;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.ridge.api.DeviceName;
 import dev.ridge.api.Ending;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
+import dev.ridge.api.Reasons;
 import dev.ridge.fleet.DeviceState;
-import dev.ridge.formats.Durations;
-import dev.ridge.placement.Offer;
 import dev.ridge.placement.Refusal;
 import dev.ridge.placement.Task;
+import dev.ridge.placement.Waiting;
 import dev.ridge.server.jobs.LiveAttempt;
 import dev.ridge.workload.BuiltIn;
 import java.util.List;
@@ -20,11 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds to stored jobs what only the board knows: why each waits, and how far each has come. */
 public final class Outlook {
-    /** Looking down the whole of a long queue would cost every request as much as a plan. */
-    private static final int DEPTH = 500;
-
     private final Board board;
-    private @Nullable Map<Long, Optional<Offer>> offers;
 
     public Outlook(Board board) {
         this.board = board;
@@ -40,15 +35,21 @@ public final class Outlook {
         return board.liveOf(job.id()).stream()
                 .flatMap(attempt -> trouble(attempt).stream())
                 .findFirst()
-                .or(() -> board.queuedOf(job.id()).stream()
-                        .findFirst()
+                .or(() -> board.firstQueued(job.id())
                         .filter(task -> job.state() == JobState.QUEUED)
                         .map(this::waiting))
-                .orElse(null);
+                .orElse(job.reason());
     }
 
-    /** Each part counts by its items. */
+    /** Each part counts by its items, and each task of an array as one. */
     private @Nullable Double progress(Job job) {
+        if (job.state() == JobState.RUNNING && job.array() != null && job.tasks() != null) {
+            return job.tasks().entrySet().stream()
+                            .filter(count -> count.getKey().ended())
+                            .mapToDouble(Map.Entry::getValue)
+                            .sum()
+                    / job.array().size();
+        }
         if (!(job.workload() instanceof BuiltIn workload) || job.state() != JobState.RUNNING) {
             return null;
         }
@@ -63,16 +64,11 @@ public final class Outlook {
         if (board.errands().holds(task.job())) {
             return "a slice of it is being timed";
         }
-        if (offers == null) {
-            offers = board.planner().outlook(Dispatcher.now(), DEPTH);
+        Optional<Waiting> waiting = board.planner().waiting(task.id());
+        if (waiting.isEmpty()) {
+            return "it is about to be placed";
         }
-        if (!offers.containsKey(task.id())) {
-            return "it waits behind " + DEPTH + " jobs or more";
-        }
-        return offers.get(task.id())
-                .map(offer -> "it waits "
-                        + (offer.waitGuessed() ? "" : "about " + Durations.format(offer.waitSeconds()) + " ") + "for "
-                        + DeviceName.of(offer.device()).label())
+        return Reasons.of(waiting.get())
                 .or(() -> board.refusal(task.demand()).map(Refusal::message))
                 .orElse(
                         board.devices().isEmpty()
@@ -82,7 +78,10 @@ public final class Outlook {
 
     private Optional<String> trouble(LiveAttempt attempt) {
         if (attempt.stopping()) {
-            return Optional.of("it is being stopped");
+            return Optional.of(
+                    attempt.graceSeconds() == null
+                            ? "it is being stopped"
+                            : "it is making way for a job of higher priority");
         }
         return board.device(attempt.deviceId())
                 .filter(known -> known.device().state() == DeviceState.OFFLINE)

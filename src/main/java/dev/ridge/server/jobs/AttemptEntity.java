@@ -1,15 +1,16 @@
 package dev.ridge.server.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ridge.api.Computed;
 import dev.ridge.api.DeviceName;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
-import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
+import dev.ridge.formats.Durations;
 import dev.ridge.model.Limit;
 import dev.ridge.model.Prediction;
 import dev.ridge.placement.Plan;
-import dev.ridge.workload.JobSpec;
 import jakarta.persistence.Basic;
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Column;
@@ -22,6 +23,7 @@ import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.OneToMany;
+import jakarta.persistence.OrderBy;
 import jakarta.persistence.Table;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,6 +47,7 @@ class AttemptEntity {
     TaskEntity task;
 
     @OneToMany(mappedBy = "attempt", cascade = CascadeType.PERSIST)
+    @OrderBy("id")
     List<AllocationEntity> allocations = new ArrayList<>();
 
     String nodeId;
@@ -70,7 +73,14 @@ class AttemptEntity {
     Estimate explanation;
 
     Instant startedAt;
+
+    @Nullable
+    Double waitedSeconds;
+
     boolean stopping;
+
+    @Nullable
+    Long graceSeconds;
 
     @Nullable
     Instant endedAt;
@@ -82,21 +92,26 @@ class AttemptEntity {
 
     protected AttemptEntity() {}
 
-    AttemptEntity(TaskEntity task, Plan.Start start, String nodeId, Instant now) {
+    AttemptEntity(TaskEntity task, Plan.Start start, Instant now) {
         this.task = task;
-        this.nodeId = nodeId;
-        predictedSeconds = start.offer().prediction().seconds();
-        lowSeconds = start.offer().prediction().lowSeconds();
-        highSeconds = start.offer().prediction().highSeconds();
-        limitedBy = start.offer().prediction().limit();
-        basis = start.offer().prediction().basis();
-        explanation = Estimate.of(start.explanation(), now);
+        nodeId = start.devices().get(0).host().id();
+        predictedSeconds = start.prediction().seconds();
+        lowSeconds = start.prediction().lowSeconds();
+        highSeconds = start.prediction().highSeconds();
+        limitedBy = start.prediction().limit();
+        basis = start.prediction().basis();
+        explanation = Estimate.of(requireNonNull(start.explanation()), now, true);
         startedAt = now;
-        allocations.add(new AllocationEntity(this, start.offer().device()));
+        waitedSeconds = Math.max(0, Durations.seconds(task.readyAt(), now));
+        start.devices()
+                .forEach(device -> allocations.add(
+                        new AllocationEntity(this, device, start.task().demand())));
     }
 
-    void stop() {
+    /** With a grace time, it is to make way for another job and run again. */
+    void stop(@Nullable Long grace) {
         stopping = true;
+        graceSeconds = grace;
     }
 
     /** The node's clock says when, as the report may be hours late; but only within what the server knows itself. */
@@ -109,16 +124,8 @@ class AttemptEntity {
     }
 
     LiveAttempt live() {
-        JobSpec spec = task.job.spec;
-        Orders.Assignment assignment = new Orders.Assignment(
-                id,
-                task.job.id,
-                allocations.get(0).deviceId,
-                spec.workload(),
-                spec.timeLimitSeconds(),
-                task.part(),
-                task.job.outputId);
-        return new LiveAttempt(assignment, task.task(), nodeId, startedAt, predictedSeconds, stopping);
+        return new LiveAttempt(
+                Assignments.of(this), task.task(), nodeId, startedAt, predictedSeconds, stopping, graceSeconds);
     }
 
     /** With all of the attempt's wall time accounted for. */
@@ -140,6 +147,7 @@ class AttemptEntity {
         Optional<Outcome> how = Optional.ofNullable(outcome);
         return new Job.Attempt(
                 id,
+                task.job.spec.array() == null ? null : Integer.valueOf(task.ordinal),
                 task.items,
                 devices,
                 predictedSeconds,

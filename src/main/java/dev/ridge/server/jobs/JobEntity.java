@@ -3,7 +3,9 @@ package dev.ridge.server.jobs;
 import dev.ridge.api.Computed;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
+import dev.ridge.api.JobChange;
 import dev.ridge.api.JobState;
+import dev.ridge.model.Work;
 import dev.ridge.server.files.FileStore;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
@@ -24,7 +26,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.annotations.Mutability;
 import org.hibernate.type.SqlTypes;
@@ -44,10 +45,29 @@ class JobEntity {
     @Nullable
     String idempotencyKey;
 
+    /** As it was submitted; {@link #current} has what has changed since. */
     @JdbcTypeCode(SqlTypes.JSON)
     @Mutability(Immutability.class)
     @Column(updatable = false)
     JobSpec spec;
+
+    @Nullable
+    String name;
+
+    String application;
+    long priority;
+
+    @Nullable
+    Long timeLimitSeconds;
+
+    boolean held;
+
+    /** The dependency that it still waits for, in words. */
+    @Nullable
+    String awaits;
+
+    /** When it last became free to start. */
+    Instant releasedAt;
 
     @Enumerated(EnumType.STRING)
     JobState state = JobState.QUEUED;
@@ -66,14 +86,78 @@ class JobEntity {
     @Nullable
     Estimate splitting;
 
+    int queued;
+    int running;
+    int succeeded;
+    int failed;
+    int cancelled;
+
     protected JobEntity() {}
 
-    JobEntity(JobSpec spec, String owner, @Nullable String idempotencyKey, Instant submittedAt) {
+    JobEntity(
+            JobSpec spec,
+            String owner,
+            @Nullable String idempotencyKey,
+            @Nullable Long defaultTimeLimit,
+            Instant submittedAt) {
         this.spec = spec;
         this.owner = owner;
         this.idempotencyKey = idempotencyKey;
         this.submittedAt = submittedAt;
+        name = spec.name();
+        application = Work.of(spec.workload(), owner).topic();
+        priority = spec.priority();
+        timeLimitSeconds = spec.timeLimitSeconds() != null ? spec.timeLimitSeconds() : defaultTimeLimit;
+        held = spec.held();
+        awaits = spec.after().isEmpty() ? null : "other jobs to end";
+        releasedAt = submittedAt;
+        queued = spec.array() == null ? 1 : (int) spec.array().size();
         outputId = BuiltIn.outputOf(spec.workload()).isPresent() ? FileStore.newId() : null;
+    }
+
+    JobSpec current() {
+        return spec.with(priority, timeLimitSeconds, held);
+    }
+
+    /** Whether its queued tasks may start. */
+    boolean free() {
+        return !held && awaits == null;
+    }
+
+    void change(JobChange change, Instant now) {
+        releasedAt = free() ? releasedAt : now;
+        priority = change.priority();
+        timeLimitSeconds = change.timeLimitSeconds();
+        held = change.held();
+    }
+
+    void await(@Nullable String dependency, Instant now) {
+        awaits = dependency;
+        releasedAt = now;
+    }
+
+    void count(JobState tasksState, int change) {
+        switch (tasksState) {
+            case QUEUED -> queued += change;
+            case RUNNING -> running += change;
+            case SUCCEEDED -> succeeded += change;
+            case FAILED -> failed += change;
+            case CANCELLED -> cancelled += change;
+        }
+    }
+
+    Map<JobState, Long> counts() {
+        return new EnumMap<>(Map.of(
+                JobState.QUEUED,
+                (long) queued,
+                JobState.RUNNING,
+                (long) running,
+                JobState.SUCCEEDED,
+                (long) succeeded,
+                JobState.FAILED,
+                (long) failed,
+                JobState.CANCELLED,
+                (long) cancelled));
     }
 
     void enter(JobState newState, @Nullable String why) {
@@ -89,12 +173,13 @@ class JobEntity {
         return BuiltIn.outputOf(spec.workload());
     }
 
-    /** A {@code brief} view leaves out a command's environment, which is long and may hold secrets. */
-    Job view(List<TaskEntity> parts, List<AttemptEntity> attempts, boolean brief) {
-        Map<JobState, Long> counts = new EnumMap<>(JobState.class);
-        Stream.of(JobState.values())
-                .forEach(each -> counts.put(
-                        each, parts.stream().filter(part -> part.state == each).count()));
+    /** What holds it back, other than the devices. */
+    Optional<String> obstacle() {
+        return queued == 0 || free() ? Optional.empty() : Optional.of(held ? "it is held" : "it waits for " + awaits);
+    }
+
+    /** A {@code brief} view leaves out a command's environment and script, which are long and may hold secrets. */
+    Job view(List<AttemptEntity> attempts, boolean brief) {
         Workload workload = brief && spec.workload() instanceof Command command
                 ? new Command(command.argv(), Map.of(), command.workdir(), command.application(), command.units())
                 : spec.workload();
@@ -104,20 +189,27 @@ class JobEntity {
                 spec.name(),
                 workload,
                 spec.requires(),
-                spec.priority(),
-                spec.timeLimitSeconds(),
+                priority,
+                timeLimitSeconds,
+                spec.deadline(),
+                spec.retries(),
+                spec.preemptible(),
                 spec.rerunnable(),
+                held,
                 spec.split(),
+                spec.after(),
+                spec.array(),
+                spec.webhook(),
                 state,
-                reason,
+                obstacle().orElse(reason),
                 submittedAt,
                 null,
-                result(attempts),
-                spec.split() ? counts : null,
+                spec.array() == null ? result(attempts) : null,
+                spec.split() || spec.array() != null ? counts() : null,
                 attempts.stream().map(AttemptEntity::view).toList());
     }
 
-    private Job.@Nullable Result result(List<AttemptEntity> attempts) {
+    Job.@Nullable Result result(List<AttemptEntity> attempts) {
         if (spec.workload() instanceof Command) {
             Integer exitCode = attempts.isEmpty()
                     ? null
@@ -125,7 +217,7 @@ class JobEntity {
             return exitCode == null ? null : Job.Result.ofCommand(exitCode);
         }
         String output = output().filter(BuiltIn::shared).orElse(outputId);
-        return state != JobState.SUCCEEDED
+        return state != JobState.SUCCEEDED && spec.array() == null
                 ? null
                 : attempts.stream()
                         .flatMap(attempt -> attempt.computed().stream())

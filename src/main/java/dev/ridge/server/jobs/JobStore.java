@@ -1,33 +1,39 @@
 package dev.ridge.server.jobs;
 
-import dev.ridge.api.Accuracy;
-import dev.ridge.api.Ending;
+import static java.util.Objects.requireNonNull;
+
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
+import dev.ridge.api.JobFilter;
 import dev.ridge.api.JobState;
 import dev.ridge.api.JobTask;
 import dev.ridge.formats.Words;
 import dev.ridge.placement.Task;
 import dev.ridge.server.web.Rebuff;
-import dev.ridge.workload.JobSpec;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.EntityManager;
+import jakarta.persistence.Tuple;
+import jakarta.persistence.TypedQuery;
 import jakarta.transaction.Transactional;
 import jakarta.ws.rs.core.Response;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.hibernate.jpa.HibernateHints;
 import org.jspecify.annotations.Nullable;
 
-/** Adds jobs and reads them. {@link Lifecycle} makes every later change. */
+/** Reads jobs. {@link Admission} adds them, and {@link Lifecycle} makes every later change. */
 @ApplicationScoped
 @Transactional
 public class JobStore {
-    private static final int JUDGED_ATTEMPTS = 2000;
+    /** An array shows only its latest attempts, and a list of jobs only the last. The rest are under its tasks. */
+    private static final int ATTEMPTS_OF_AN_ARRAY = 100;
+
+    private static final String ATTEMPTS =
+            "from AttemptEntity a join fetch a.task t join fetch t.job join fetch a.allocations ";
 
     private final EntityManager entities;
 
@@ -35,33 +41,179 @@ public class JobStore {
         this.entities = entities;
     }
 
-    Task add(JobSpec spec, String owner, @Nullable String idempotencyKey, Instant now) {
-        JobEntity job = new JobEntity(spec, owner, idempotencyKey, now);
-        TaskEntity task = new TaskEntity(job, 0);
-        entities.persist(job);
-        entities.persist(task);
-        return task.task();
-    }
-
-    /** The job that was submitted under this key, which must be the same job. */
-    Optional<Task> submittedBefore(JobSpec spec, String owner, String key) {
-        TaskEntity task = entities.createQuery(
-                        "from TaskEntity t join fetch t.job j where j.owner = :owner and j.idempotencyKey = :key and t.ordinal = 0",
-                        TaskEntity.class)
-                .setParameter("owner", owner)
-                .setParameter("key", key)
-                .getSingleResultOrNull();
-        if (task != null && !task.job.spec.equals(spec)) {
-            throw new Rebuff(
-                    Rebuff.UNPROCESSABLE,
-                    "Idempotency-Key: job " + task.job.id
-                            + " has this key and differs from this job; give each job a key of its own.");
-        }
-        return Optional.ofNullable(task).map(TaskEntity::task);
+    static Rebuff missing(String id) {
+        return new Rebuff(Response.Status.NOT_FOUND, "There is no job " + Words.cut(id, 40) + ".");
     }
 
     Job get(long id) {
         return views(List.of(find(id)), false).get(0);
+    }
+
+    Job brief(long id) {
+        return views(List.of(find(id)), true).get(0);
+    }
+
+    /** Oldest first, as in a list. */
+    List<Job> all(List<Long> ids) {
+        return views(
+                entities.createQuery("from JobEntity where id in :ids order by id", JobEntity.class)
+                        .setParameter("ids", ids)
+                        .getResultList(),
+                true);
+    }
+
+    /** Newest first, from below the id {@code before}. */
+    Job.JobPage page(JobFilter filter, int limit, long before) {
+        List<JobEntity> jobs = matching("j", filter, " and id < :before order by id desc", JobEntity.class)
+                .setParameter("before", before)
+                .setMaxResults(limit + 1)
+                .getResultList();
+        return jobs.size() <= limit
+                ? new Job.JobPage(views(jobs, true), null)
+                : new Job.JobPage(views(jobs.subList(0, limit), true), Long.toString(jobs.get(limit - 1).id));
+    }
+
+    /** The queued ones first and the newest first, so that cancelling them in this order starts as few as can be. */
+    List<Long> unfinished(JobFilter filter) {
+        return matching("id", filter, " and state in (QUEUED, RUNNING) order by state, id desc", Long.class)
+                .getResultList();
+    }
+
+    public long count(JobState state) {
+        return matching("count(*)", new JobFilter(state, null, null, null), "", Long.class)
+                .getSingleResult();
+    }
+
+    /** The reasons for a job's split, or else for its last placement, as they stood. */
+    Optional<Estimate> explanation(long id) {
+        return brief(id)
+                .lastAttempt()
+                .map(attempt -> entities.createQuery(
+                                "select coalesce(task.job.splitting, explanation) from AttemptEntity where id = :id",
+                                Estimate.class)
+                        .setParameter("id", attempt.id())
+                        .getSingleResult());
+    }
+
+    /** The first queued task of a job that is held, or waits for another. */
+    Optional<Task> heldBack(long id) {
+        return Optional.of(find(id))
+                .filter(job -> job.obstacle().isPresent())
+                .flatMap(job -> entities
+                        .createQuery(
+                                "from TaskEntity where job = :job and state = QUEUED order by ordinal",
+                                TaskEntity.class)
+                        .setParameter("job", job)
+                        .setMaxResults(1)
+                        .getResultList()
+                        .stream()
+                        .findFirst())
+                .map(TaskEntity::task);
+    }
+
+    /** By index, from {@code first} on. */
+    JobTask.TaskList tasks(long id, @Nullable JobState state, int limit, long first) {
+        List<TaskEntity> found = entities.createQuery(
+                        "from TaskEntity where job = :job and state in :states and ordinal >= :first order by ordinal",
+                        TaskEntity.class)
+                .setParameter("job", find(id))
+                .setParameter("states", state == null ? List.of(JobState.values()) : List.of(state))
+                .setParameter("first", (int) first)
+                .setMaxResults(limit + 1)
+                .getResultList();
+        List<TaskEntity> tasks = found.subList(0, Math.min(limit, found.size()));
+        Map<Long, List<AttemptEntity>> attempts = attempts("where t in :these", tasks).stream()
+                .collect(Collectors.groupingBy(attempt -> attempt.task.id));
+        return new JobTask.TaskList(
+                tasks.stream()
+                        .map(task -> task.view(attempts.getOrDefault(task.id, List.of())))
+                        .toList(),
+                found.size() > limit ? Integer.toString(found.get(limit).ordinal) : null);
+    }
+
+    /** The attempts whose logs make up that of a job, or of one of its tasks. */
+    LogStore.Sources logs(long id, @Nullable Long index) {
+        JobEntity job = find(id);
+        JobState state = index == null
+                ? job.state
+                : tasks(id, null, 1, index).items().stream()
+                        .filter(task -> task.index() == index)
+                        .findFirst()
+                        .orElseThrow(() ->
+                                new Rebuff(Response.Status.NOT_FOUND, "Job " + id + " has no task " + index + "."))
+                        .state();
+        List<Tuple> attempts = entities.createQuery(
+                        "select id, endedAt from AttemptEntity where task.job = :job and task.ordinal between :first and :last order by id",
+                        Tuple.class)
+                .setParameter("job", job)
+                .setParameter("first", index == null ? 0 : index.intValue())
+                .setParameter("last", index == null ? Integer.MAX_VALUE : index.intValue())
+                .getResultList();
+        // Tasks run side by side, and what follows a log that still grows would move.
+        long closed =
+                attempts.stream().takeWhile(attempt -> attempt.get(1) != null).count();
+        return new LogStore.Sources(
+                attempts.stream()
+                        .limit(closed + 1)
+                        .map(attempt -> attempt.get(0, Long.class))
+                        .toList(),
+                state.ended());
+    }
+
+    /** Those that are free to start. */
+    public List<Task> queued() {
+        return entities
+                .createQuery(
+                        "from TaskEntity t join fetch t.job j where t.state = QUEUED and not j.held and j.awaits is null order by t.id",
+                        TaskEntity.class)
+                .setHint(HibernateHints.HINT_READ_ONLY, true)
+                .getResultList()
+                .stream()
+                .map(TaskEntity::task)
+                .toList();
+    }
+
+    /** The same for one job. An array's tasks are all alike, so only their ids are read. */
+    List<Task> queuedOf(JobEntity job) {
+        if (!job.free()) {
+            return List.of();
+        }
+        String tasks = " from TaskEntity where job = :job and state = QUEUED order by ordinal";
+        if (job.spec.array() == null) {
+            return entities.createQuery(tasks, TaskEntity.class).setParameter("job", job).getResultList().stream()
+                    .map(TaskEntity::task)
+                    .toList();
+        }
+        Task like = new TaskEntity(job, 0).task();
+        return entities.createQuery("select id" + tasks, Long.class).setParameter("job", job).getResultList().stream()
+                .map(id -> new Task(id, job.id, like.since(), like.terms(), like.demand()))
+                .toList();
+    }
+
+    /** The jobs that wait for others. */
+    public List<Long> dependent() {
+        return entities.createQuery(
+                        "select id from JobEntity where state = QUEUED and awaits is not null order by id", Long.class)
+                .getResultList();
+    }
+
+    public List<LiveAttempt> live() {
+        return entities.createQuery(ATTEMPTS + "where a.endedAt is null", AttemptEntity.class).getResultList().stream()
+                .map(AttemptEntity::live)
+                .toList();
+    }
+
+    List<AttemptEntity> liveOf(JobEntity job) {
+        return job.running == 0 ? List.of() : attempts("where t.job in :these and a.endedAt is null", List.of(job));
+    }
+
+    Map<Long, JobState> states(List<Long> ids) {
+        return entities
+                .createQuery("select id, state from JobEntity where id in :ids", Tuple.class)
+                .setParameter("ids", ids)
+                .getResultList()
+                .stream()
+                .collect(Collectors.toMap(row -> row.get(0, Long.class), row -> row.get(1, JobState.class)));
     }
 
     private JobEntity find(long id) {
@@ -72,116 +224,51 @@ public class JobStore {
         return job;
     }
 
-    static Rebuff missing(String id) {
-        return new Rebuff(Response.Status.NOT_FOUND, "There is no job " + Words.cut(id, 40) + ".");
-    }
-
-    /** Newest first, from below the id {@code before}. */
-    Job.JobPage page(@Nullable JobState state, int limit, long before) {
-        List<JobEntity> jobs = entities.createQuery(
-                        "from JobEntity where state in :states and id < :before order by id desc", JobEntity.class)
-                .setParameter("states", state == null ? List.of(JobState.values()) : List.of(state))
-                .setParameter("before", before)
-                .setMaxResults(limit + 1)
-                .getResultList();
-        return jobs.size() <= limit
-                ? new Job.JobPage(views(jobs, true), null)
-                : new Job.JobPage(views(jobs.subList(0, limit), true), Long.toString(jobs.get(limit - 1).id));
-    }
-
-    /** The reasons for a job's split, or else for its last placement, as they stood. */
-    Optional<Estimate> explanation(long id) {
-        return get(id).lastAttempt()
-                .map(attempt -> entities.createQuery(
-                                "select coalesce(task.job.splitting, explanation) from AttemptEntity where id = :id",
-                                Estimate.class)
-                        .setParameter("id", attempt.id())
-                        .getSingleResult());
-    }
-
-    JobTask.TaskList tasks(long id) {
-        List<JobEntity> job = List.of(find(id));
-        List<TaskEntity> tasks = tasksOf(job);
-        List<AttemptEntity> attempts = attemptsOf(job);
-        return new JobTask.TaskList(
-                tasks.stream().map(task -> task.view(attempts)).toList());
-    }
-
-    /** Over the latest attempts that succeeded, except those whose time was only guessed. */
-    public Accuracy.AccuracyList accuracy() {
-        List<Long> latest = entities.createQuery(
-                        "select id from AttemptEntity where task.state = SUCCEEDED and basis <> GUESS order by id desc",
-                        Long.class)
-                .setMaxResults(JUDGED_ATTEMPTS)
-                .getResultList();
-        Map<String, Map<String, List<Job.Attempt>>> groups = new TreeMap<>();
-        entities.createQuery(
-                        "from AttemptEntity a join fetch a.task t join fetch t.job join fetch a.allocations where a.id in :ids",
-                        AttemptEntity.class)
-                .setParameter("ids", latest)
-                .getResultList()
-                .forEach(attempt -> {
-                    Job.Attempt view = attempt.view();
-                    if (view.ending() == Ending.SUCCEEDED) {
-                        groups.computeIfAbsent(
-                                        attempt.task.task().demand().work().topic(), key -> new TreeMap<>())
-                                .computeIfAbsent(view.devices().get(0).model(), key -> new ArrayList<>())
-                                .add(view);
-                    }
-                });
-        List<Accuracy> items = new ArrayList<>();
-        groups.forEach((workload, byModel) ->
-                byModel.forEach((model, attempts) -> items.add(Accuracy.of(workload, model, attempts))));
-        return new Accuracy.AccuracyList(items);
-    }
-
-    public List<Task> queued() {
-        return entities
-                .createQuery("from TaskEntity t join fetch t.job where t.state = QUEUED", TaskEntity.class)
-                .getResultList()
-                .stream()
-                .map(TaskEntity::task)
-                .toList();
-    }
-
-    public List<LiveAttempt> live() {
-        return entities
-                .createQuery(
-                        "from AttemptEntity a join fetch a.task t join fetch t.job join fetch a.allocations where a.endedAt is null",
-                        AttemptEntity.class)
-                .getResultList()
-                .stream()
-                .map(AttemptEntity::live)
-                .toList();
+    private <T> TypedQuery<T> matching(String selected, JobFilter filter, String rest, Class<T> type) {
+        Map<String, String> equal = new TreeMap<>();
+        Optional.ofNullable(filter.owner()).ifPresent(owner -> equal.put("owner", owner));
+        Optional.ofNullable(filter.application()).ifPresent(application -> equal.put("application", application));
+        TypedQuery<T> query = entities.createQuery(
+                "select " + selected + " from JobEntity j where state in :states"
+                        + equal.keySet().stream()
+                                .map(field -> " and " + field + " = :" + field)
+                                .collect(Collectors.joining())
+                        + (filter.name() == null ? "" : " and name like :name escape '!'") + rest,
+                type);
+        equal.forEach(query::setParameter);
+        Optional.ofNullable(filter.name())
+                .ifPresent(name -> query.setParameter(
+                        "name", name.replaceAll("[!%_]", "!$0").replace('*', '%')));
+        return query.setParameter(
+                "states", filter.state() == null ? List.of(JobState.values()) : List.of(filter.state()));
     }
 
     /** The attempts are read after their jobs, so a job that is seen to have ended has all of its own. */
     private List<Job> views(List<JobEntity> jobs, boolean brief) {
-        Map<Long, List<TaskEntity>> parts = tasksOf(
-                        jobs.stream().filter(job -> job.spec.split()).toList())
-                .stream()
-                .collect(Collectors.groupingBy(task -> task.job.id));
-        Map<Long, List<AttemptEntity>> attempts =
-                attemptsOf(jobs).stream().collect(Collectors.groupingBy(attempt -> attempt.task.job.id));
+        Map<Boolean, List<JobEntity>> arrays =
+                jobs.stream().collect(Collectors.partitioningBy(job -> job.spec.array() != null));
+        List<Long> latest = requireNonNull(arrays.get(true)).stream()
+                .flatMap(job -> entities
+                        .createQuery("select id from AttemptEntity where task.job = :job order by id desc", Long.class)
+                        .setParameter("job", job)
+                        .setMaxResults(brief ? 1 : ATTEMPTS_OF_AN_ARRAY)
+                        .getResultList()
+                        .stream())
+                .toList();
+        Map<Long, List<AttemptEntity>> attempts = Stream.concat(
+                        attempts("where t.job in :these", requireNonNull(arrays.get(false))).stream(),
+                        attempts("where a.id in :these", latest).stream())
+                .collect(Collectors.groupingBy(attempt -> attempt.task.job.id));
         return jobs.stream()
-                .map(job -> job.view(
-                        parts.getOrDefault(job.id, List.of()), attempts.getOrDefault(job.id, List.of()), brief))
+                .map(job -> job.view(attempts.getOrDefault(job.id, List.of()), brief))
                 .toList();
     }
 
-    private List<TaskEntity> tasksOf(List<JobEntity> jobs) {
-        return jobs.isEmpty()
+    List<AttemptEntity> attempts(String where, List<?> these) {
+        return these.isEmpty()
                 ? List.of()
-                : entities.createQuery("from TaskEntity where job in :jobs order by ordinal", TaskEntity.class)
-                        .setParameter("jobs", jobs)
+                : entities.createQuery(ATTEMPTS + where + " order by a.id", AttemptEntity.class)
+                        .setParameter("these", these)
                         .getResultList();
-    }
-
-    private List<AttemptEntity> attemptsOf(List<JobEntity> jobs) {
-        return entities.createQuery(
-                        "from AttemptEntity a join fetch a.task t join fetch a.allocations where t.job in :jobs order by a.id",
-                        AttemptEntity.class)
-                .setParameter("jobs", jobs)
-                .getResultList();
     }
 }

@@ -1,14 +1,21 @@
 package dev.ridge.server.jobs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
+import dev.ridge.api.JobChange;
+import dev.ridge.api.JobFilter;
 import dev.ridge.api.JobState;
+import dev.ridge.api.JsonInput;
 import dev.ridge.formats.Words;
 import dev.ridge.placement.Demand;
+import dev.ridge.placement.Policy;
+import dev.ridge.placement.Quota;
 import dev.ridge.placement.Task;
+import dev.ridge.server.auth.Grant;
 import dev.ridge.server.dispatch.Attempts;
 import dev.ridge.server.dispatch.Dispatcher;
-import dev.ridge.server.dispatch.Learning;
 import dev.ridge.server.dispatch.Outlook;
 import dev.ridge.server.web.Rebuff;
 import dev.ridge.workload.JobSpec;
@@ -16,46 +23,52 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.PersistenceException;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What users do with jobs. The database says what a job is, and the dispatcher's board what it is doing now. */
 @ApplicationScoped
 class Jobs {
+    /** So that a request for very many does not keep the dispatcher to itself. */
+    private static final int CANCELLED_AT_ONCE = 200;
+
     private final JobStore store;
+    private final Admission admission;
     private final Dispatcher dispatcher;
     private final Attempts attempts;
-    private final Learning learning;
 
-    Jobs(JobStore store, Dispatcher dispatcher, Attempts attempts, Learning learning) {
-        this.learning = learning;
+    Jobs(JobStore store, Admission admission, Dispatcher dispatcher, Attempts attempts) {
         this.store = store;
+        this.admission = admission;
         this.dispatcher = dispatcher;
         this.attempts = attempts;
     }
 
-    /** Returns after the commit, and after the planner's first look at the job. */
-    Job submit(JobSpec spec, String owner, @Nullable String key) {
-        Supplier<Optional<Task>> earlier =
-                () -> key == null ? Optional.empty() : store.submittedBefore(spec, owner, key);
-        Task task;
+    /** Returns their ids after the commit, and after the planner's first look at them. */
+    List<Long> submit(List<JobSpec> specs, String owner, @Nullable String key) {
+        Supplier<Optional<List<Long>>> earlier =
+                () -> key == null ? Optional.empty() : admission.submittedBefore(specs, owner, key);
         try {
-            task = earlier.get().orElseGet(() -> admit(spec, owner, key));
+            return earlier.get().orElseGet(() -> admit(specs, owner, key));
         } catch (PersistenceException e) {
             // Two requests with one key may race.
-            task = earlier.get().orElseThrow(() -> e);
+            return earlier.get().orElseThrow(() -> e);
         }
-        return get(task.job());
     }
 
-    private Task admit(JobSpec spec, String owner, @Nullable String key) {
-        dispatcher.ask(board -> board.refusal(Demand.of(spec, owner))).ifPresent(refusal -> {
-            throw new Rebuff(Rebuff.UNPROCESSABLE, refusal.message());
+    private List<Long> admit(List<JobSpec> specs, String owner, @Nullable String key) {
+        Map.Entry<Policy, Quota> terms = dispatcher.ask(board -> {
+            IntStream.range(0, specs.size())
+                    .forEach(item -> Admission.checking(
+                            item, specs.size(), () -> Admission.check(specs.get(item), owner, board)));
+            return Map.entry(board.policy(), board.quota(owner));
         });
-        Task task = store.add(spec, owner, key, Dispatcher.now());
-        dispatcher.change(board -> learning.arrived(board, task));
-        return task;
+        Admission.Admitted admitted = admission.add(specs, owner, key, terms.getKey(), terms.getValue());
+        dispatcher.change(board -> attempts.arrived(board, admitted.free(), admitted.dependent()));
+        return admitted.jobs();
     }
 
     Job get(long id) {
@@ -66,34 +79,102 @@ class Jobs {
                 : job;
     }
 
-    Job.JobPage page(@Nullable JobState state, int limit, long before) {
-        Job.JobPage page = store.page(state, limit, before);
+    Job.JobPage all(List<Long> ids) {
+        return new Job.JobPage(current(store.all(ids)), null);
+    }
+
+    Job.JobPage page(JobFilter filter, int limit, long before) {
+        Job.JobPage page = store.page(filter, limit, before);
         return new Job.JobPage(current(page.items()), page.next());
     }
 
     /** Cancelling twice is no error. */
-    void cancel(long id) {
-        JobState state = store.get(id).state();
-        if (state.ended() && state != JobState.CANCELLED) {
-            throw new Rebuff(Response.Status.CONFLICT, "Job " + id + " has already " + Words.of(state) + ".");
+    void cancel(long id, Grant caller) {
+        Job job = own(id, caller);
+        if (job.state().ended() && job.state() != JobState.CANCELLED) {
+            throw hasEnded(job);
         }
-        dispatcher.change(board -> attempts.cancel(board, id));
+        dispatcher.change(board -> attempts.cancel(board, List.of(id)));
+    }
+
+    /** Without an owner in the filter, it is the caller's jobs, even for the admin. */
+    JobFilter.Cancelled cancel(JobFilter filter, Grant caller) {
+        String owner = requireNonNullElse(filter.owner(), caller.owner());
+        if (!caller.mayChange(owner)) {
+            throw new Rebuff(Response.Status.FORBIDDEN, "owner: only the admin may cancel the jobs of others.");
+        }
+        List<Long> ids = store.unfinished(
+                new JobFilter(filter.state(), owner.equals("*") ? null : owner, filter.name(), filter.application()));
+        for (int from = 0; from < ids.size(); from += CANCELLED_AT_ONCE) {
+            List<Long> some = ids.subList(from, Math.min(ids.size(), from + CANCELLED_AT_ONCE));
+            dispatcher.change(board -> attempts.cancel(board, some));
+        }
+        return new JobFilter.Cancelled(ids.stream().sorted().toList());
+    }
+
+    void change(long id, byte[] patch, Grant caller) {
+        own(id, caller);
+        dispatcher.change(board -> attempts.change(board, id, job -> {
+            JobChange change = JsonInput.patched(
+                    new JobChange(job.priority(), job.timeLimitSeconds(), job.held()), patch, JobChange.class);
+            JobSpec.of(null, job.workload()).with(change.priority(), change.timeLimitSeconds(), change.held());
+            if (job.state().ended()) {
+                throw hasEnded(job);
+            }
+            boolean longer = requireNonNullElse(change.timeLimitSeconds(), Long.MAX_VALUE)
+                    > requireNonNullElse(job.timeLimitSeconds(), Long.MAX_VALUE);
+            if (longer && job.state() == JobState.RUNNING && !caller.admin()) {
+                throw new Rebuff(
+                        Response.Status.FORBIDDEN,
+                        "timeLimitSeconds: only the admin may give a running job more time, as reservations rest on its limit.");
+            }
+            return change;
+        }));
     }
 
     Estimate estimate(JobSpec spec, String owner) {
-        Task last = new Task(Long.MAX_VALUE, Long.MAX_VALUE, spec.priority(), Demand.of(spec, owner));
-        return dispatcher.ask(board -> board.estimate(last));
+        return dispatcher.ask(board -> {
+            JobSpec limited = spec.timeLimitSeconds() != null
+                    ? spec
+                    : spec.with(spec.priority(), board.policy().defaultTimeLimitSeconds(), false);
+            return board.estimate(new Task(
+                    Long.MAX_VALUE,
+                    Long.MAX_VALUE,
+                    Dispatcher.now(),
+                    Task.Terms.of(spec, owner),
+                    Demand.of(limited, owner)));
+        });
     }
 
     /** As things stand for a queued job, and as they stood at the start for any other. */
     Estimate explain(long id) {
+        Optional<Task> heldBack = store.heldBack(id);
+        if (heldBack.isPresent()) {
+            return dispatcher
+                    .ask(board -> board.estimate(heldBack.get()))
+                    .heldBack(requireNonNullElse(store.brief(id).reason(), "it is held"));
+        }
         return dispatcher
-                .ask(board -> board.queuedOf(id).stream()
-                        .findFirst()
+                .changeAndGet(board -> board.firstQueued(id)
                         .filter(task -> board.liveOf(id).isEmpty())
                         .map(board::estimate))
                 .or(() -> store.explanation(id))
-                .orElseGet(() -> new Estimate("Job " + id + " has not been placed.", false, null, null, List.of()));
+                .orElseGet(() -> Estimate.saying("Job " + id + " has not been placed.", List.of()));
+    }
+
+    private Job own(long id, Grant caller) {
+        Job job = store.brief(id);
+        if (!caller.mayChange(job.owner())) {
+            throw new Rebuff(Response.Status.FORBIDDEN, "Job " + id + " is " + job.owner() + "'s.");
+        }
+        return job;
+    }
+
+    private static Rebuff hasEnded(Job job) {
+        return new Rebuff(
+                Response.Status.CONFLICT,
+                "Job " + job.id() + " has already " + (job.state() == JobState.CANCELLED ? "been " : "")
+                        + Words.of(job.state()) + ".");
     }
 
     private List<Job> current(List<Job> stored) {

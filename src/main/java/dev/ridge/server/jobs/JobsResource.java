@@ -2,17 +2,17 @@ package dev.ridge.server.jobs;
 
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
+import dev.ridge.api.JobChange;
+import dev.ridge.api.JobFilter;
 import dev.ridge.api.JobReader;
 import dev.ridge.api.JobState;
 import dev.ridge.api.JobTask;
+import dev.ridge.api.JsonInput;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.DataFile;
-import dev.ridge.formats.Failure;
-import dev.ridge.formats.Sizes;
 import dev.ridge.server.auth.Caller;
 import dev.ridge.server.files.FileStore;
 import dev.ridge.server.web.Params;
-import dev.ridge.server.web.Rebuff;
 import dev.ridge.server.web.Watches;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.InvalidField;
@@ -21,6 +21,7 @@ import io.smallrye.common.annotation.Blocking;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.HeaderParam;
+import jakarta.ws.rs.PATCH;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -28,9 +29,9 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
-import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -52,7 +53,6 @@ public class JobsResource {
     private static final int DEFAULT_PAGE = 100;
     private static final int MAX_PAGE = 1000;
     private static final int MAX_KEY_LENGTH = 255;
-    private static final int MAX_JOB_BYTES = 8 << 20;
 
     /** A job that ignores TERM is killed after five seconds. */
     private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(15);
@@ -76,7 +76,10 @@ public class JobsResource {
     @POST
     @Path("jobs")
     @Consumes(MediaType.WILDCARD)
-    @Operation(summary = "Submit a job", description = "The same Idempotency-Key returns the same job.")
+    @Operation(
+            summary = "Submit a job, or a list of jobs",
+            description =
+                    "The same Idempotency-Key returns the same job. A list is stored whole or not at all, and answered as `items`.")
     @RequestBody(
             content =
                     @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(implementation = JobSpec.class)))
@@ -90,11 +93,15 @@ public class JobsResource {
         if (key != null && (key.isBlank() || key.length() > MAX_KEY_LENGTH)) {
             throw new InvalidField("Idempotency-Key", "must have from 1 to " + MAX_KEY_LENGTH + " characters");
         }
-        Job job = jobs.submit(read(body, true), caller.grant().owner(), key);
-        return Response.status(Response.Status.CREATED)
-                .header(HttpHeaders.LOCATION, "/api/v1/jobs/" + job.id())
-                .entity(job)
-                .build();
+        JobReader reader = JobReader.ofJson(Params.bytes(body));
+        List<Long> ids = jobs.submit(
+                reader.readAll(input -> input(input, true)), caller.grant().owner(), key);
+        return reader.many()
+                ? Response.status(Response.Status.CREATED).entity(jobs.all(ids)).build()
+                : Response.status(Response.Status.CREATED)
+                        .header(HttpHeaders.LOCATION, "/api/v1/jobs/" + ids.get(0))
+                        .entity(jobs.get(ids.get(0)))
+                        .build();
     }
 
     @POST
@@ -105,7 +112,9 @@ public class JobsResource {
             content =
                     @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(implementation = JobSpec.class)))
     public Estimate estimate(InputStream body) {
-        return jobs.estimate(read(body, false), caller.grant().owner());
+        return jobs.estimate(
+                JobReader.ofJson(Params.bytes(body)).read(input -> input(input, false)),
+                caller.grant().owner());
     }
 
     @GET
@@ -114,9 +123,14 @@ public class JobsResource {
             summary = "List jobs, newest first",
             description = "Pass the answer's `next` as `cursor` for the following page.")
     public Job.JobPage list(
-            @RestQuery @Nullable String state, @RestQuery @Nullable String limit, @RestQuery @Nullable String cursor) {
+            @RestQuery @Nullable String state,
+            @RestQuery @Nullable String owner,
+            @RestQuery @Nullable String name,
+            @RestQuery @Nullable String application,
+            @RestQuery @Nullable String limit,
+            @RestQuery @Nullable String cursor) {
         return jobs.page(
-                Params.word("state", state, JobState.class),
+                new JobFilter(Params.word("state", state, JobState.class), owner, name, application),
                 (int) Params.whole("limit", limit, DEFAULT_PAGE, 1, MAX_PAGE),
                 Params.whole("cursor", cursor, Long.MAX_VALUE, 0, Long.MAX_VALUE));
     }
@@ -132,15 +146,52 @@ public class JobsResource {
     @Path("jobs/{id}/cancel")
     @Operation(summary = "Cancel a job", description = "Answers once the job has stopped, or after 15 seconds.")
     public CompletionStage<Job> cancel(@RestPath String id) {
-        jobs.cancel(number(id));
+        jobs.cancel(number(id), caller.grant());
         return ended(number(id), CANCEL_PATIENCE);
+    }
+
+    @POST
+    @Path("jobs/cancel")
+    @Consumes(MediaType.WILDCARD)
+    @Operation(
+            summary = "Cancel the unfinished jobs that match a filter",
+            description = "Without `owner` they are the caller's own, and with `*` everybody's.")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = JobFilter.class)))
+    public JobFilter.Cancelled cancelAll(InputStream body) {
+        return jobs.cancel(JsonInput.patched(JobFilter.ALL, Params.bytes(body), JobFilter.class), caller.grant());
+    }
+
+    @PATCH
+    @Path("jobs/{id}")
+    @Consumes(MediaType.WILDCARD)
+    @Operation(summary = "Change a job's priority or time limit, or hold or release it")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = JobChange.class)))
+    public Job change(@RestPath String id, InputStream body) {
+        jobs.change(number(id), Params.bytes(body), caller.grant());
+        return jobs.get(number(id));
     }
 
     @GET
     @Path("jobs/{id}/tasks")
-    @Operation(summary = "List a job's tasks: the parts of a split job, or else the one")
-    public JobTask.TaskList tasks(@RestPath String id) {
-        return store.tasks(number(id));
+    @Operation(summary = "List a job's tasks by index: those of an array, the parts of a split job, or else the one")
+    public JobTask.TaskList tasks(
+            @RestPath String id,
+            @RestQuery @Nullable String state,
+            @RestQuery @Nullable String limit,
+            @RestQuery @Nullable String cursor) {
+        return store.tasks(
+                number(id),
+                Params.word("state", state, JobState.class),
+                (int) Params.whole("limit", limit, MAX_PAGE, 1, MAX_PAGE),
+                Params.whole("cursor", cursor, 0, 0, Integer.MAX_VALUE));
     }
 
     @GET
@@ -155,15 +206,20 @@ public class JobsResource {
     @Produces({MediaType.TEXT_PLAIN, MediaType.WILDCARD})
     @Operation(
             summary = "Read a job's output",
-            description = "From byte `offset` on. With `wait`, once there is any or the job has ended.")
+            description =
+                    "Of one `task`, or of all. From byte `offset` on. With `wait`, once there is any or the job has ended.")
     public CompletionStage<Response> logs(
-            @RestPath String id, @RestQuery @Nullable String offset, @RestQuery("wait") @Nullable String seconds) {
+            @RestPath String id,
+            @RestQuery @Nullable String task,
+            @RestQuery @Nullable String offset,
+            @RestQuery("wait") @Nullable String seconds) {
         long job = number(id);
         long from = Params.whole("offset", offset, 0, 0, Long.MAX_VALUE);
+        Long index = task == null ? null : Params.whole("task", task, 0, 0, Integer.MAX_VALUE);
         return watches.until(
                         new Watches.OfLog(job),
                         Params.patience(seconds),
-                        () -> logs.from(store.get(job), from),
+                        () -> logs.from(store.logs(job, index), from),
                         log -> log.complete() || log.bytes() > 0)
                 .thenApply(log -> Response.ok((StreamingOutput) log::copyTo, "text/plain; charset=UTF-8")
                         .header(Job.LOG_COMPLETE_HEADER, log.complete())
@@ -173,25 +229,12 @@ public class JobsResource {
     }
 
     /** An estimate may be for an input that has yet to be uploaded. */
-    private JobSpec read(InputStream body, boolean inputNeeded) {
-        byte[] json;
-        try {
-            json = body.readNBytes(MAX_JOB_BYTES + 1);
-        } catch (IOException e) {
-            throw new BadInput("the body: " + Failure.describe(e));
+    private Optional<DataFile> input(String input, boolean needed) {
+        Optional<DataFile> file = files.input(input);
+        if (file.isEmpty() && needed && BuiltIn.FILE_ID.matcher(input).matches()) {
+            throw new BadInput("there is no uploaded file " + input);
         }
-        if (json.length > MAX_JOB_BYTES) {
-            throw new Rebuff(
-                    Response.Status.REQUEST_ENTITY_TOO_LARGE,
-                    "A job may be " + Sizes.format(MAX_JOB_BYTES) + " long at most.");
-        }
-        return JobReader.ofJson(json).read(input -> {
-            Optional<DataFile> file = files.input(input);
-            if (file.isEmpty() && inputNeeded && BuiltIn.FILE_ID.matcher(input).matches()) {
-                throw new BadInput("there is no uploaded file " + input);
-            }
-            return file;
-        });
+        return file;
     }
 
     private CompletionStage<Job> ended(long id, Duration patience) {

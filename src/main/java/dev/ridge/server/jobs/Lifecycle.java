@@ -1,30 +1,32 @@
 package dev.ridge.server.jobs;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.api.Ending;
 import dev.ridge.api.Estimate;
+import dev.ridge.api.Job;
+import dev.ridge.api.JobChange;
 import dev.ridge.api.JobState;
 import dev.ridge.api.Outcome;
 import dev.ridge.fleet.Device;
-import dev.ridge.model.Measurement;
 import dev.ridge.placement.Demand;
 import dev.ridge.placement.Plan;
 import dev.ridge.placement.Share;
 import dev.ridge.placement.Task;
 import dev.ridge.server.dispatch.Dispatcher;
-import dev.ridge.server.files.FileStore;
 import dev.ridge.server.models.Measurements;
-import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Part;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.EntityManager;
 import jakarta.transaction.Transactional;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every change of a job's state, each in one transaction. Only the dispatcher's thread calls it, so none race. */
@@ -32,74 +34,115 @@ import org.jspecify.annotations.Nullable;
 @Transactional
 public class Lifecycle {
     /** A job that takes its node down with it must not work through the whole fleet. */
-    private static final int MAX_ATTEMPTS = 5;
+    private static final int MAX_LOSSES = 5;
 
     /** A part that fails on this many devices is not failing through theirs. */
     private static final int MAX_FAILURES = 3;
 
     private final EntityManager entities;
     private final Measurements measurements;
-    private final FileStore files;
+    private final JobStore store;
+    private final Settlement settlement;
 
-    /** What is left of a job after a change, for the board to take over. */
-    public record Standing(long job, List<Task> queued, List<LiveAttempt> live) {
-        public boolean ended() {
-            return queued.isEmpty() && live.isEmpty();
-        }
-    }
-
-    /** What an attempt's end leaves. */
-    public record Aftermath(Standing standing, Optional<Measurement> lesson) {}
-
-    Lifecycle(EntityManager entities, Measurements measurements, FileStore files) {
+    Lifecycle(EntityManager entities, Measurements measurements, JobStore store, Settlement settlement) {
         this.entities = entities;
         this.measurements = measurements;
-        this.files = files;
+        this.store = store;
+        this.settlement = settlement;
     }
 
-    /** Starts all of a plan's tasks in one commit, except any that is no longer queued as it was. */
-    public List<LiveAttempt> start(List<Plan.Start> starts, Function<Device, String> nodeOf, Instant now) {
-        List<LiveAttempt> started = new ArrayList<>();
-        for (Plan.Start start : starts) {
-            TaskEntity task = entities.find(TaskEntity.class, start.task().id());
-            if (task.state == JobState.QUEUED) {
-                AttemptEntity attempt = new AttemptEntity(
-                        task, start, nodeOf.apply(start.offer().device()), now);
-                entities.persist(attempt);
-                task.enter(JobState.RUNNING, null);
-                task.job.enter(JobState.RUNNING, null);
-                started.add(attempt.live());
-            }
+    /** Carries out a plan in one commit. Empty, with nothing done, if some task of it is no longer as the planner thought. */
+    public Optional<Effects> carryOut(Plan plan, long graceSeconds, Instant now) {
+        boolean stale = Stream.concat(
+                        plan.starts().stream().map(Plan.Start::task),
+                        plan.splits().stream().map(Plan.Split::task))
+                .map(task -> entities.find(TaskEntity.class, task.id()))
+                .anyMatch(task -> task.state != JobState.QUEUED || !task.job.free());
+        if (stale) {
+            return Optional.empty();
         }
-        return started;
+        Effects effects = new Effects();
+        for (Plan.Start start : plan.starts()) {
+            TaskEntity task = entities.find(TaskEntity.class, start.task().id());
+            AttemptEntity attempt = new AttemptEntity(task, start, now);
+            entities.persist(attempt);
+            task.enter(JobState.RUNNING, null, now);
+            task.job.enter(JobState.RUNNING, null);
+            effects.live.add(attempt.live());
+        }
+        plan.splits().forEach(split -> split(split, now, effects));
+        for (Task task : plan.preempted()) {
+            store.liveOf(entities.find(JobEntity.class, task.job())).stream()
+                    .filter(attempt -> attempt.task.id == task.id() && !attempt.stopping)
+                    .forEach(attempt -> {
+                        attempt.stop(graceSeconds);
+                        effects.live.add(attempt.live());
+                    });
+        }
+        return Optional.of(effects);
     }
 
     /** The task becomes the first part, and each further share a task of its own. */
-    public Standing split(Plan.Split split, Instant now) {
+    private void split(Plan.Split split, Instant now, Effects effects) {
         TaskEntity whole = entities.find(TaskEntity.class, split.task().id());
-        if (whole.state == JobState.QUEUED && whole.part() == null) {
-            whole.job.splitBy(Estimate.of(split.explanation(), now));
-            List<Share> shares = split.explanation().shares();
-            long first = 0;
-            for (int i = 0; i < shares.size(); first += shares.get(i++).items()) {
-                TaskEntity part = i == 0 ? whole : new TaskEntity(whole.job, i);
-                part.narrowTo(new Part(first, shares.get(i).items()));
-                entities.persist(part);
-            }
+        whole.job.splitBy(Estimate.of(split.explanation(), now, true));
+        List<Share> shares = split.explanation().shares();
+        whole.job.count(JobState.QUEUED, shares.size() - 1);
+        long first = 0;
+        for (int i = 0; i < shares.size(); first += shares.get(i++).items()) {
+            TaskEntity part = i == 0 ? whole : new TaskEntity(whole.job, i);
+            part.narrowTo(
+                    new Part(first, shares.get(i).items()),
+                    shares.get(i).device().id());
+            entities.persist(part);
+            effects.queued.add(part.task());
         }
-        return settle(whole.job);
     }
 
-    public Standing cancel(long jobId) {
-        JobEntity job = entities.find(JobEntity.class, jobId);
-        halt(job);
-        return settle(job);
+    /** Looks at what these jobs wait for, which may have ended before they were stored. */
+    public Effects admit(List<Long> jobs) {
+        Effects effects = new Effects();
+        for (long id : jobs) {
+            JobEntity job = entities.find(JobEntity.class, id);
+            if (settlement.doomed(job, effects)) {
+                settlement.settle(job, effects);
+            }
+            entities.flush();
+            entities.clear();
+        }
+        return effects;
+    }
+
+    public Effects cancel(List<Long> jobs) {
+        Effects effects = new Effects();
+        for (long id : jobs) {
+            JobEntity job = entities.find(JobEntity.class, id);
+            settlement.halt(job, null, effects);
+            settlement.settle(job, effects);
+            entities.flush();
+            entities.clear();
+        }
+        // One of them may have been set free by the end of another.
+        effects.queued.removeIf(task -> effects.ended.contains(task.job()));
+        return effects;
+    }
+
+    /** The change is made from the job as it stands, and may refuse. */
+    public Effects change(long id, Function<Job, JobChange> change) {
+        JobEntity job = entities.find(JobEntity.class, id);
+        job.change(change.apply(job.view(List.of(), true)), Dispatcher.now());
+        Effects effects = new Effects();
+        effects.withdrawn.add(id);
+        effects.queued.addAll(store.queuedOf(job));
+        store.liveOf(job).forEach(attempt -> effects.live.add(attempt.live()));
+        effects.changed.add(id);
+        return effects;
     }
 
     /** Whether the job is done once this attempt has succeeded. */
     public boolean last(LiveAttempt attempt) {
-        return tasks(attempt.job()).stream()
-                .allMatch(task -> task.id == attempt.task().id() || task.state == JobState.SUCCEEDED);
+        JobEntity job = entities.find(JobEntity.class, attempt.job());
+        return job.running == 1 && job.queued + job.failed + job.cancelled == 0;
     }
 
     public boolean jobHasEnded(long attemptId) {
@@ -113,97 +156,57 @@ public class Lifecycle {
      * @param device null if it has left the fleet meanwhile
      * @param placeable whether some known device could run a demand
      */
-    public Aftermath end(LiveAttempt live, @Nullable Device device, Outcome outcome, Predicate<Demand> placeable) {
+    public Effects end(LiveAttempt live, @Nullable Device device, Outcome reported, Predicate<Demand> placeable) {
+        Instant now = Dispatcher.now();
         AttemptEntity attempt = entities.find(AttemptEntity.class, live.id());
-        attempt.end(outcome, Dispatcher.now());
+        TaskEntity task = attempt.task;
+        boolean preempted = attempt.graceSeconds != null
+                && (reported.ending() == Ending.CANCELLED || reported.ending() == Ending.LOST);
+        Outcome outcome =
+                preempted ? reported.as(Ending.PREEMPTED, "it made way for a job of higher priority") : reported;
+        attempt.end(outcome, now);
         JobState next = switch (outcome.ending()) {
             case SUCCEEDED -> JobState.SUCCEEDED;
-            case FAILED -> afterFailure(attempt, live.deviceId(), placeable);
-            case TIMED_OUT -> JobState.FAILED;
+            case PREEMPTED -> JobState.QUEUED;
             case CANCELLED -> JobState.CANCELLED;
-            case LOST -> afterLoss(attempt);
+            case FAILED, TIMED_OUT, LOST ->
+                attempt.stopping && attempt.graceSeconds == null
+                        ? JobState.CANCELLED
+                        : runsAgain(task, outcome.ending(), live.deviceId(), placeable)
+                                ? JobState.QUEUED
+                                : JobState.FAILED;
         };
-        attempt.task.enter(next, outcome.reason());
-        if (attempt.task.part() != null && next.ended() && next != JobState.SUCCEEDED) {
-            halt(attempt.task.job);
+        task.enter(next, outcome.reason(), now);
+        Effects effects = new Effects();
+        if (next == JobState.QUEUED && task.job.free()) {
+            effects.queued.add(task.task());
         }
-        Optional<Measurement> lesson = device == null
-                ? Optional.empty()
-                : measurements.record(live.id(), live.task().demand().work(), device, outcome);
-        return new Aftermath(settle(attempt.task.job), lesson);
+        if (task.part() != null && next.ended() && next != JobState.SUCCEEDED) {
+            settlement.halt(task.job, null, effects);
+        }
+        if (device != null) {
+            effects.lesson = measurements.record(
+                    live.id(), live.task().demand().work().on(live.deviceIds().size()), device, outcome);
+        }
+        settlement.settle(task.job, effects);
+        return effects;
     }
 
-    /** A part of a split job is redone on another device. */
-    private static JobState afterFailure(AttemptEntity attempt, String deviceId, Predicate<Demand> placeable) {
-        TaskEntity task = attempt.task;
-        if (attempt.stopping) {
-            return JobState.CANCELLED;
+    /** A lost task, and a part of a split job that another device can redo, spend none of the user's retries. */
+    private static boolean runsAgain(TaskEntity task, Ending ending, String deviceId, Predicate<Demand> placeable) {
+        boolean rerunnable = task.job.spec.rerunnable();
+        if (ending == Ending.LOST && rerunnable) {
+            return task.lose() < MAX_LOSSES;
         }
-        if (task.part() == null) {
-            return JobState.FAILED;
-        }
-        task.failedOn(deviceId);
-        Demand again = task.task().demand();
-        return task.job.spec.rerunnable() && again.failedOn().size() < MAX_FAILURES && placeable.test(again)
-                ? JobState.QUEUED
-                : JobState.FAILED;
-    }
-
-    private JobState afterLoss(AttemptEntity attempt) {
-        if (attempt.stopping) {
-            return JobState.CANCELLED;
-        }
-        long attempts = entities.createQuery("select count(*) from AttemptEntity where task = :task", Long.class)
-                .setParameter("task", attempt.task)
-                .getSingleResult();
-        return attempt.task.job.spec.rerunnable() && attempts < MAX_ATTEMPTS ? JobState.QUEUED : JobState.FAILED;
-    }
-
-    /** Cancels what is queued of the job, and asks what runs to stop. */
-    private void halt(JobEntity job) {
-        tasks(job.id).stream()
-                .filter(task -> task.state == JobState.QUEUED)
-                .forEach(task -> task.enter(JobState.CANCELLED, null));
-        live(job).forEach(AttemptEntity::stop);
-    }
-
-    /** Gives the job the state of the task that matters most, and keeps or drops its output if that is the end. */
-    private Standing settle(JobEntity job) {
-        List<TaskEntity> tasks = tasks(job.id);
-        List<JobState> byWeight =
-                List.of(JobState.RUNNING, JobState.QUEUED, JobState.FAILED, JobState.CANCELLED, JobState.SUCCEEDED);
-        TaskEntity decisive = Collections.min(tasks, Comparator.comparing(task -> byWeight.indexOf(task.state)));
-        boolean endsNow = decisive.state.ended() && !job.state.ended();
-        job.enter(decisive.state, decisive.reason);
-        if (endsNow
-                && job.outputId != null
-                && job.output().filter(name -> !BuiltIn.shared(name)).isPresent()) {
-            if (decisive.state == JobState.SUCCEEDED) {
-                files.publish(job.outputId, job.output().orElseThrow(), job.owner);
-            } else {
-                files.discard(job.outputId);
+        if (ending == Ending.FAILED && task.part() != null && rerunnable) {
+            Set<String> barred = new HashSet<>(List.of(task.failedOn));
+            barred.add(deviceId);
+            if (barred.size() < MAX_FAILURES
+                    && placeable.test(task.task().demand().part(requireNonNull(task.items), barred, null))) {
+                task.failedOn(deviceId);
+                return true;
             }
         }
-        return new Standing(
-                job.id,
-                tasks.stream()
-                        .filter(task -> task.state == JobState.QUEUED)
-                        .map(TaskEntity::task)
-                        .toList(),
-                decisive.state == JobState.RUNNING
-                        ? live(job).stream().map(AttemptEntity::live).toList()
-                        : List.of());
-    }
-
-    private List<TaskEntity> tasks(long job) {
-        return entities.createQuery("from TaskEntity where job.id = :job order by ordinal", TaskEntity.class)
-                .setParameter("job", job)
-                .getResultList();
-    }
-
-    private List<AttemptEntity> live(JobEntity job) {
-        return entities.createQuery("from AttemptEntity where task.job = :job and endedAt is null", AttemptEntity.class)
-                .setParameter("job", job)
-                .getResultList();
+        return task.spendRetry();
     }
 }

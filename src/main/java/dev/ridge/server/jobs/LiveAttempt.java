@@ -3,15 +3,24 @@ package dev.ridge.server.jobs;
 import dev.ridge.api.Orders;
 import dev.ridge.placement.Task;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** An attempt that has not ended. It is {@code stopping} once its job has been cancelled, or another part has failed. */
+/**
+ * An attempt that has not ended.
+ *
+ * @param stopping its job has been cancelled, another part has failed, or it is making way for another job
+ * @param graceSeconds in the last case, from its TERM to its KILL
+ */
 public record LiveAttempt(
         Orders.Assignment assignment,
         Task task,
         String nodeId,
         Instant startedAt,
         double predictedSeconds,
-        boolean stopping) {
+        boolean stopping,
+        @Nullable Long graceSeconds) {
     public long id() {
         return assignment.attempt();
     }
@@ -20,7 +29,13 @@ public record LiveAttempt(
         return assignment.job();
     }
 
+    /** The one that sets its pace. */
     public String deviceId() {
         return assignment.deviceId();
+    }
+
+    public List<String> deviceIds() {
+        return Stream.concat(Stream.of(deviceId()), assignment.otherDeviceIds().stream())
+                .toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.ridge.server.jobs;
 
-import dev.ridge.api.Job;
 import dev.ridge.api.Orders;
 import dev.ridge.formats.Failure;
 import dev.ridge.host.PrivateFiles;
@@ -46,6 +45,9 @@ public class LogStore {
         }
     }
 
+    /** The attempts whose logs make up one, and whether more can follow. */
+    record Sources(List<Long> attempts, boolean complete) {}
+
     /** A range of one file. */
     record Part(Path file, long from, long bytes) {}
 
@@ -73,22 +75,18 @@ public class LogStore {
         }
     }
 
-    Excerpt from(Job job, long offset) {
+    Excerpt from(Sources sources, long offset) {
         List<Part> parts = new ArrayList<>();
         long skip = offset;
-        for (Job.Attempt attempt : job.attempts()) {
-            Path file = file(attempt.id());
+        for (long attempt : sources.attempts()) {
+            Path file = file(attempt);
             long size = file.toFile().length();
             if (skip < size) {
                 parts.add(new Part(file, skip, size - skip));
             }
             skip = Math.max(0, skip - size);
-            // Parts run side by side, and what follows a log that still grows would move.
-            if (attempt.ending() == null) {
-                break;
-            }
         }
-        return new Excerpt(parts, job.state().ended());
+        return new Excerpt(parts, sources.complete());
     }
 
     private Path file(long attempt) {

@@ -13,12 +13,13 @@ import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.Table;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The unit that is placed: a whole job, or one part of a split job. */
+/** The unit that is placed: a whole job, one index of an array, or one part of a split job. */
 @Entity
 @Table(name = "tasks")
 class TaskEntity {
@@ -37,7 +38,19 @@ class TaskEntity {
     @Nullable
     Long items;
 
+    @Nullable
+    String meantFor;
+
     String[] failedOn = {};
+
+    /** How often it has failed by itself, has been lost by its node, and has gone back to the queue for any reason. */
+    int failures;
+
+    int losses;
+    int restarts;
+
+    @Nullable
+    Instant requeuedAt;
 
     @Enumerated(EnumType.STRING)
     JobState state = JobState.QUEUED;
@@ -52,14 +65,30 @@ class TaskEntity {
         this.ordinal = ordinal;
     }
 
-    void enter(JobState newState, @Nullable String why) {
+    void enter(JobState newState, @Nullable String why, Instant now) {
+        job.count(state, -1);
+        job.count(newState, 1);
         state = newState;
         reason = why;
+        if (newState == JobState.QUEUED) {
+            restarts++;
+            requeuedAt = now;
+        }
     }
 
-    void narrowTo(Part part) {
+    /** Returns whether the job has a retry left for this failure. */
+    boolean spendRetry() {
+        return ++failures <= job.spec.retries();
+    }
+
+    int lose() {
+        return ++losses;
+    }
+
+    void narrowTo(Part part, String deviceId) {
         firstItem = part.first();
         items = part.items();
+        meantFor = deviceId;
     }
 
     void failedOn(String deviceId) {
@@ -74,21 +103,29 @@ class TaskEntity {
         return firstItem == null || items == null ? null : new Part(firstItem, items);
     }
 
-    Task task() {
-        Demand whole = Demand.of(job.spec, job.owner);
-        return new Task(id, job.id, job.spec.priority(), items == null ? whole : whole.part(items, Set.of(failedOn)));
+    /** Since when it has been free to start, this time. */
+    Instant readyAt() {
+        return requeuedAt != null && requeuedAt.isAfter(job.releasedAt) ? requeuedAt : job.releasedAt;
     }
 
-    JobTask view(List<AttemptEntity> attempts) {
+    Task task() {
+        Demand whole = Demand.of(job.current(), job.owner);
+        return new Task(
+                id,
+                job.id,
+                job.releasedAt,
+                Task.Terms.of(job.current(), job.owner),
+                items == null ? whole : whole.part(items, Set.of(failedOn), restarts == 0 ? meantFor : null));
+    }
+
+    JobTask view(List<AttemptEntity> own) {
         return new JobTask(
                 ordinal,
                 state,
                 reason,
                 firstItem,
                 items,
-                attempts.stream()
-                        .filter(attempt -> attempt.task.id == id)
-                        .map(AttemptEntity::view)
-                        .toList());
+                job.spec.array() == null ? null : job.result(own),
+                own.stream().map(AttemptEntity::view).toList());
     }
 }

@@ -7,6 +7,7 @@ import dev.ridge.api.Receipt;
 import dev.ridge.fleet.Card;
 import dev.ridge.fleet.CardsFile;
 import dev.ridge.formats.Words;
+import dev.ridge.server.auth.ForAdmin;
 import dev.ridge.server.dispatch.Dispatcher;
 import dev.ridge.server.web.Params;
 import dev.ridge.server.web.Rebuff;
@@ -45,6 +46,7 @@ public class CardsResource {
     }
 
     @POST
+    @ForAdmin
     @Consumes(MediaType.WILDCARD)
     @Operation(summary = "Add cards to the catalog, from CSV", description = "`name` is what errors call the file.")
     public Receipt add(@RestQuery @Nullable String name, InputStream body) {
@@ -53,6 +55,7 @@ public class CardsResource {
     }
 
     @DELETE
+    @ForAdmin
     @Operation(summary = "Remove a card that was added")
     public void remove(@RestQuery @Nullable String name) {
         if (!dispatcher.changeAndReload(() -> cards.remove(requireNonNullElse(name, "")))) {

@@ -100,7 +100,7 @@ public class Measurements {
                 case TIMED_OUT ->
                     new Measurement.ProgramFailure(
                             program.application(), device.model(), outcome.seconds() / program.units());
-                case CANCELLED, LOST -> null;
+                case CANCELLED, PREEMPTED, LOST -> null;
             };
         }
         Computed result = outcome.computed();

@@ -7,10 +7,11 @@ import dev.ridge.api.TimingsFile;
 import dev.ridge.fleet.Catalog;
 import dev.ridge.fleet.Device;
 import dev.ridge.model.Measurement;
+import dev.ridge.server.auth.ForAdmin;
 import dev.ridge.server.devices.Inventory;
 import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.dispatch.Dispatcher;
-import dev.ridge.server.jobs.JobStore;
+import dev.ridge.server.jobs.Hindsight;
 import dev.ridge.server.web.Params;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.ws.rs.Consumes;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -38,14 +40,15 @@ public class ModelsResource {
     private final Measurements measurements;
     private final Cards cards;
     private final Inventory inventory;
-    private final JobStore jobs;
+    private final Hindsight hindsight;
     private final Dispatcher dispatcher;
 
-    ModelsResource(Measurements measurements, Cards cards, Inventory inventory, JobStore jobs, Dispatcher dispatcher) {
+    ModelsResource(
+            Measurements measurements, Cards cards, Inventory inventory, Hindsight hindsight, Dispatcher dispatcher) {
         this.measurements = measurements;
         this.cards = cards;
         this.inventory = inventory;
-        this.jobs = jobs;
+        this.hindsight = hindsight;
         this.dispatcher = dispatcher;
     }
 
@@ -59,21 +62,31 @@ public class ModelsResource {
     }
 
     @POST
+    @ForAdmin
     @Path("/timings")
     @Consumes(MediaType.WILDCARD)
     @Operation(
             summary = "Import timings from CSV, all or none",
-            description = "With `undo`, remove what the same file added. `name` is what errors call the file.")
-    public Receipt take(@RestQuery @Nullable String name, @RestQuery boolean undo, InputStream body) {
+            description =
+                    "With `undo`, remove the imported timings that the file holds. `name` is what errors call the file.")
+    public Receipt take(
+            @RestQuery @Nullable String name, @RestQuery("undo") @Nullable String undoing, InputStream body) {
+        boolean undo = Params.flag("undo", undoing);
         List<TimingsFile.Case> rows = TimingsFile.timings(Params.fileName(name), Params.text(name, body));
         Catalog catalog = cards.catalog();
         Set<String> inFleet = Set.copyOf(models().values());
-        List<String> notes = TimingsFile.notes(rows, catalog, inFleet::contains);
+        List<String> notes = Stream.concat(
+                        TimingsFile.notes(rows, catalog, inFleet::contains).stream(),
+                        TimingsFile.doubts(rows, catalog).stream())
+                .toList();
+        Set<Measurement> own = undo ? Set.of() : ownAsImported(catalog);
         List<Measurement> timings = rows.stream().map(row -> row.timed(catalog)).toList();
         int changed = undo
                 ? dispatcher.changeAndReload(() -> measurements.removeImported(timings))
                 : dispatcher.changeAndGet(board -> {
-                    List<Measurement> added = measurements.addImported(timings);
+                    List<Measurement> added = measurements.addImported(timings.stream()
+                            .filter(timing -> !own.contains(timing))
+                            .toList());
                     added.forEach(board::learn);
                     return added.size();
                 });
@@ -84,10 +97,24 @@ public class ModelsResource {
     @Path("/accuracy")
     @Operation(summary = "Compare predicted with actual times, by workload and model")
     public Accuracy.AccuracyList accuracy() {
-        return jobs.accuracy();
+        return hindsight.accuracy();
     }
 
     private Map<String, String> models() {
         return inventory.all().stream().map(KnownDevice::device).collect(Collectors.toMap(Device::id, Device::model));
+    }
+
+    /** What this server measured itself, as it would read if it came back in an export. */
+    private Set<Measurement> ownAsImported(Catalog catalog) {
+        String export = TimingsExport.write(
+                measurements.recent().stream()
+                        .filter(measurement -> !(measurement instanceof Measurement.Imported))
+                        .toList(),
+                models());
+        return export.lines().count() < 2
+                ? Set.of()
+                : TimingsFile.timings("the export", export).stream()
+                        .map(row -> row.timed(catalog))
+                        .collect(Collectors.toSet());
     }
 }

@@ -2,16 +2,23 @@ package dev.ridge.server.web;
 
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Failure;
+import dev.ridge.formats.Sizes;
 import dev.ridge.formats.TextFile;
+import dev.ridge.formats.Times;
 import dev.ridge.formats.Words;
 import dev.ridge.workload.InvalidField;
+import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Path and query parameters. Jakarta REST would answer a bad one with 404, and not name it. */
 public final class Params {
+    private static final int MAX_BODY_BYTES = 8 << 20;
     private static final double MAX_WAIT_SECONDS = 86_400;
 
     private Params() {}
@@ -38,11 +45,7 @@ public final class Params {
     }
 
     public static <E extends Enum<E>> @Nullable E word(String name, @Nullable String text, Class<E> type) {
-        try {
-            return text == null || text.isEmpty() ? null : Words.parse(type, text);
-        } catch (BadInput e) {
-            throw new InvalidField(name, e.getMessage());
-        }
+        return text == null || text.isEmpty() ? null : parsed(name, text, word -> Words.parse(type, word));
     }
 
     /** What errors call a file that came as a request's body. */
@@ -55,6 +58,37 @@ public final class Params {
             return TextFile.read(body, fileName(name));
         } catch (IOException e) {
             throw new BadInput(fileName(name) + ": " + Failure.describe(e));
+        }
+    }
+
+    /** A body of JSON. */
+    public static byte[] bytes(InputStream body) {
+        try {
+            byte[] json = body.readNBytes(MAX_BODY_BYTES + 1);
+            if (json.length > MAX_BODY_BYTES) {
+                throw new Rebuff(
+                        Response.Status.REQUEST_ENTITY_TOO_LARGE,
+                        "A request may be " + Sizes.format(MAX_BODY_BYTES) + " long at most.");
+            }
+            return json;
+        } catch (IOException e) {
+            throw new BadInput("the body: " + Failure.describe(e));
+        }
+    }
+
+    public static boolean flag(String name, @Nullable String text) {
+        return text != null && parsed(name, text, Words::onOrOff);
+    }
+
+    public static Instant time(String name, String text) {
+        return parsed(name, text, given -> Times.parse(given, ZoneOffset.UTC));
+    }
+
+    private static <T> T parsed(String name, String text, Function<String, T> parser) {
+        try {
+            return parser.apply(text);
+        } catch (BadInput e) {
+            throw new InvalidField(name, e.getMessage());
         }
     }
 }

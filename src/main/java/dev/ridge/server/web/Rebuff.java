@@ -19,7 +19,7 @@ public final class Rebuff extends Failure {
         this(status.getStatusCode(), detail);
     }
 
-    int status() {
+    public int status() {
         return status;
     }
 }

@@ -1,0 +1,18 @@
+package dev.ridge.agent;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an admin has said of a node.
+ *
+ * @param devices a file that declares them in place of discovery
+ * @param cpus the cores that jobs may reserve, like {@code memoryMib}; null for all
+ */
+public record Offering(
+        String name,
+        @Nullable Path devices,
+        @Nullable Long cpus,
+        @Nullable Long memoryMib,
+        List<String> labels) {}

@@ -1,0 +1,105 @@
+package dev.ridge.capacity;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.fleet.Device;
+import dev.ridge.fleet.Host;
+import dev.ridge.model.Work;
+import dev.ridge.workload.Requirements;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleBiFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+
+/** What other schedulers do: jobs start strictly in the order of their arrival, on the fewest GPUs that they ask for. */
+public enum Baseline {
+    /** On whichever GPUs have been idle longest, as a scheduler does that only counts them. */
+    FIRST_FREE,
+    /** On the free model that is fastest over all applications, as Slurm does with node weights. */
+    FASTEST_FIRST;
+
+    /** Returns every run, in the order of their starts. */
+    public List<Booking> run(Scenario scenario) {
+        Map<String, Map<String, List<Device>>> idle = new LinkedHashMap<>();
+        Map<String, Double> idleSince = new HashMap<>();
+        Map<String, List<Booking>> byNode = new HashMap<>();
+        Consumer<Device> free = device -> idle.computeIfAbsent(device.model(), model -> new LinkedHashMap<>())
+                .computeIfAbsent(device.host().id(), node -> new ArrayList<>())
+                .add(device);
+        scenario.fleet().forEach(free);
+        Queue<Booking> running = new PriorityQueue<>(Comparator.comparingDouble(Booking::endSeconds));
+        List<Booking> schedule = new ArrayList<>();
+        Map<String, Double> slowness = slowness(scenario.speeds(), idle.keySet());
+        double now = 0;
+        for (Arrival job : scenario.jobs()) {
+            now = Math.max(now, job.arrivalSeconds());
+            Optional<List<Device>> chosen = Optional.empty();
+            for (boolean first = true; chosen.isEmpty(); first = false) {
+                now = first ? now : running.element().endSeconds();
+                while (!running.isEmpty() && running.element().endSeconds() <= now) {
+                    Booking ended = running.remove();
+                    ended.devices().forEach(free.andThen(device -> idleSince.put(device.id(), ended.endSeconds())));
+                    requireNonNull(byNode.get(ended.devices().get(0).host().id()))
+                            .removeIf(booking ->
+                                    booking.job().id().equals(ended.job().id()));
+                }
+                chosen = idle.entrySet().stream()
+                        .filter(model -> scenario.speeds().runs(job.work().application(), model.getKey()))
+                        .flatMap(model -> model.getValue().values().stream())
+                        .filter(devices -> devices.size() >= job.requires().leastDevices()
+                                && hasRoom(job, devices.get(0).host(), byNode))
+                        .min(Comparator.comparingDouble(devices -> this == FIRST_FREE
+                                ? idleSince.getOrDefault(devices.get(0).id(), -1.0)
+                                : slowness.getOrDefault(devices.get(0).model(), 0.0)));
+            }
+            List<Device> taken = chosen.get().subList(0, job.requires().leastDevices());
+            Booking booking = Booking.of(job, List.copyOf(taken), now, scenario.speeds());
+            taken.clear();
+            byNode.computeIfAbsent(booking.devices().get(0).host().id(), node -> new ArrayList<>())
+                    .add(booking);
+            running.add(booking);
+            schedule.add(booking);
+        }
+        return schedule;
+    }
+
+    /** The mean, over the applications that a model can run, of how much slower it is than the best for each. */
+    private static Map<String, Double> slowness(Speeds speeds, Set<String> models) {
+        ToDoubleBiFunction<String, String> seconds =
+                (application, model) -> speeds.seconds(new Work.Program(application, true, 1, 1), model);
+        return models.stream()
+                .collect(Collectors.toMap(
+                        model -> model,
+                        model -> speeds.applications().stream()
+                                .filter(application -> speeds.runs(application, model))
+                                .mapToDouble(application -> Math.log(seconds.applyAsDouble(application, model)
+                                        / models.stream()
+                                                .mapToDouble(other -> seconds.applyAsDouble(application, other))
+                                                .min()
+                                                .orElseThrow()))
+                                .average()
+                                .orElse(0)));
+    }
+
+    private static boolean hasRoom(Arrival job, Host host, Map<String, List<Booking>> byNode) {
+        ToLongFunction<ToLongFunction<Requirements>> wanted = figure -> figure.applyAsLong(job.requires())
+                + byNode.getOrDefault(host.id(), List.of()).stream()
+                        .mapToLong(booking -> figure.applyAsLong(booking.job().requires()))
+                        .sum();
+        return (job.requires().cores() == 0
+                        || wanted.applyAsLong(Requirements::cores) <= requireNonNullElse(host.cpus(), 0L))
+                && (job.requires().hostMib() == 0
+                        || wanted.applyAsLong(Requirements::hostMib) <= requireNonNullElse(host.memoryMib(), 0L));
+    }
+}

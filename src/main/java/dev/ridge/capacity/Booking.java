@@ -1,0 +1,38 @@
+package dev.ridge.capacity;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.fleet.Device;
+import dev.ridge.model.Work;
+import java.util.List;
+
+/** One run of a job in a simulation. */
+public record Booking(Arrival job, List<Device> devices, double startSeconds, double endSeconds, End end) {
+    /** How it ended. */
+    public enum End {
+        FINISHED,
+        TIMED_OUT,
+        /** It starts again from the beginning. */
+        PREEMPTED
+    }
+
+    /** A run that nothing but its time limit disturbs. */
+    static Booking of(Arrival job, List<Device> devices, double start, Speeds speeds) {
+        Work.Program work = (Work.Program) job.work().on(devices.size());
+        double needed = devices.stream()
+                .mapToDouble(device -> speeds.seconds(work, device.model()))
+                .max()
+                .orElseThrow();
+        boolean cut = job.timeLimitSeconds() != null && job.timeLimitSeconds() < needed;
+        return new Booking(
+                job,
+                devices,
+                start,
+                start + (cut ? (double) requireNonNull(job.timeLimitSeconds()) : needed),
+                cut ? End.TIMED_OUT : End.FINISHED);
+    }
+
+    public double seconds() {
+        return endSeconds - startSeconds;
+    }
+}

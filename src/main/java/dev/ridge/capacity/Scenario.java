@@ -1,0 +1,31 @@
+package dev.ridge.capacity;
+
+import dev.ridge.fleet.Catalog;
+import dev.ridge.fleet.Device;
+import dev.ridge.placement.Demand;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** A fleet, the true speeds, and the jobs in the order of their arrival. */
+public record Scenario(List<Device> fleet, Speeds speeds, List<Arrival> jobs, Catalog catalog) {
+    /** What a job needs, with the models that have no speed for it barred. */
+    Function<Arrival, Demand> demands() {
+        Set<String> models = fleet.stream().map(Device::model).collect(Collectors.toSet());
+        Map<String, Set<String>> barred = new HashMap<>();
+        return job -> new Demand(
+                job.work(),
+                job.requires(),
+                job.timeLimitSeconds(),
+                false,
+                barred.computeIfAbsent(
+                        job.work().application(),
+                        application -> models.stream()
+                                .filter(model -> !speeds.runs(application, model))
+                                .collect(Collectors.toUnmodifiableSet())),
+                null);
+    }
+}

@@ -1,0 +1,188 @@
+package dev.ridge.capacity;
+
+import dev.ridge.fleet.Catalog;
+import dev.ridge.fleet.Device;
+import dev.ridge.fleet.Host;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Csv;
+import dev.ridge.formats.Numbers;
+import dev.ridge.formats.Sizes;
+import dev.ridge.formats.Spelling;
+import dev.ridge.formats.TextFile;
+import dev.ridge.formats.Words;
+import dev.ridge.model.Work;
+import dev.ridge.placement.Demand;
+import dev.ridge.placement.Refusal;
+import dev.ridge.workload.Requirements;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Reads a scenario's three CSV files. */
+public final class ScenarioFiles {
+    private static final String MODEL = "model|gpu|card";
+    private static final String APPLICATION = "application|app";
+    private static final String ARRIVAL = "arrival_s|arrival|arrival_seconds";
+    private static final String SPEED = "units_per_second|speed";
+    private static final int USUAL_GPUS_PER_NODE = 8;
+    private static final long MAX_DEVICES = 100_000;
+    private static final double MAX_SECONDS = 1e10;
+
+    private ScenarioFiles() {}
+
+    /** {@code notes} is told how names were understood. */
+    public static Scenario read(
+            Path fleetFile, Path speedsFile, Path jobsFile, Catalog catalog, Consumer<String> notes) {
+        List<Device> fleet = fleet(rows(fleetFile, MODEL, "count"), catalog, notes);
+        Speeds speeds = speeds(rows(speedsFile, APPLICATION, MODEL, SPEED), fleet, catalog);
+        fleet.stream()
+                .map(Device::model)
+                .distinct()
+                .filter(model ->
+                        speeds.applications().stream().noneMatch(application -> speeds.runs(application, model)))
+                .forEach(model -> notes.accept(speedsFile + " has no speed for the " + model + ", so it stays idle."));
+        Scenario empty = new Scenario(fleet, speeds, List.of(), catalog);
+        Function<Arrival, Demand> demands = empty.demands();
+        Set<String> ids = new HashSet<>();
+        Set<Map.Entry<String, Requirements>> runnable = new HashSet<>();
+        List<Arrival> jobs = new ArrayList<>();
+        for (Csv.Row row : rows(jobsFile, "id", ARRIVAL, APPLICATION, "units")) {
+            Arrival job = job(row);
+            String application = job.work().application();
+            if (!ids.add(job.id())) {
+                throw row.error("the id '" + job.id() + "' is used twice");
+            }
+            if (!speeds.applications().contains(application)) {
+                throw row.error(speedsFile + " has no speed for '" + application + "' on any model of the fleet"
+                        + Spelling.nearest(application, speeds.applications())
+                                .map(meant -> "; did you mean '" + meant + "'?")
+                                .orElse(""));
+            }
+            if (runnable.add(Map.entry(application, job.requires()))) {
+                Refusal.of(demands.apply(job), fleet).ifPresent(refusal -> {
+                    throw row.error(refusal.message());
+                });
+            }
+            jobs.add(job);
+        }
+        jobs.sort(Comparator.comparingDouble(Arrival::arrivalSeconds));
+        return new Scenario(fleet, speeds, jobs, catalog);
+    }
+
+    private static List<Csv.Row> rows(Path file, String... required) {
+        List<Csv.Row> rows = Csv.read(file.toString(), TextFile.read(file), required);
+        if (rows.isEmpty()) {
+            throw new BadInput(file + " has a header but no rows");
+        }
+        return rows;
+    }
+
+    private static List<Device> fleet(List<Csv.Row> rows, Catalog catalog, Consumer<String> notes) {
+        List<Device> fleet = new ArrayList<>();
+        Map<String, Host> hosts = new HashMap<>();
+        Map<String, Integer> counts = new HashMap<>();
+        for (Csv.Row row : rows) {
+            String model = row.text(MODEL);
+            if (!counts.containsKey(model)
+                    && row.value(MODEL, name -> catalog.match(name).isEmpty() ? "" : name)
+                            .isEmpty()) {
+                notes.accept("'" + model + "' is taken for a modest card of 250 W, as "
+                        + catalog.unknown(model).replaceFirst("'$", "'."));
+            }
+            long count = row.value("count", cell -> whole(cell, 0, MAX_DEVICES - fleet.size()));
+            long perNode = row.optional("gpus_per_node", cell -> whole(cell, 1, MAX_DEVICES))
+                    .orElse((long) USUAL_GPUS_PER_NODE);
+            Device card = Device.onPaper(model, catalog);
+            for (long i = 0; i < count; i++) {
+                String node = row.optional("node").orElse("node" + row.line() + "-" + i / perNode);
+                // Cores and memory that are not given are no limit.
+                Host host = hosts.computeIfAbsent(
+                        node,
+                        name -> new Host(
+                                name,
+                                name,
+                                row.optional("cpus", cell -> whole(cell, 1, Integer.MAX_VALUE))
+                                        .orElse(Long.MAX_VALUE / 2),
+                                row.optional("host_memory_mib", Sizes::parseMib).orElse(Long.MAX_VALUE / 2),
+                                List.of()));
+                fleet.add(card.copy(
+                        model.replaceAll("\\W+", "-") + "-"
+                                + (counts.merge(model.replaceAll("\\W+", "-") + "-", 1, Integer::sum) - 1),
+                        host));
+            }
+            counts.putIfAbsent(model, 0);
+        }
+        if (fleet.isEmpty()) {
+            throw new BadInput(rows.get(0).file() + " counts no device");
+        }
+        return fleet;
+    }
+
+    /** Rows for models that the fleet lacks are passed over. */
+    private static Speeds speeds(List<Csv.Row> rows, List<Device> fleet, Catalog catalog) {
+        List<String> models = fleet.stream().map(Device::model).distinct().toList();
+        Speeds speeds = new Speeds();
+        for (Csv.Row row : rows) {
+            String given = row.text(MODEL);
+            int gpus = row.optional("gpus", cell -> whole(cell, 1, MAX_DEVICES))
+                    .orElse(1L)
+                    .intValue();
+            double speed = row.value(SPEED, cell -> row.real(cell) == 0 ? 0 : row.positive(cell));
+            for (String model : models.contains(given)
+                    ? List.of(given)
+                    : models.stream()
+                            .filter(own -> catalog.canonical(own).equals(catalog.canonical(given)))
+                            .toList()) {
+                if (speed > 0 && !speeds.add(row.text(APPLICATION), model, gpus, speed)) {
+                    throw row.error("the speed of '" + row.text(APPLICATION) + "' on the " + model + " is given twice");
+                }
+            }
+        }
+        return speeds;
+    }
+
+    private static Arrival job(Csv.Row row) {
+        long gpus = row.optional("gpus", cell -> whole(cell, 1, MAX_DEVICES)).orElse(1L);
+        return new Arrival(
+                row.text("id"),
+                row.value(ARRIVAL, cell -> seconds(row, cell)),
+                new Work.Program(row.text(APPLICATION), true, row.value("units", row::positive), 1),
+                Requirements.of(
+                        gpus,
+                        row.optional("max_gpus", cell -> whole(cell, gpus, MAX_DEVICES))
+                                .orElse(gpus),
+                        row.optional("cpus", cell -> whole(cell, 0, Integer.MAX_VALUE))
+                                .orElse(0L),
+                        row.optional("host_memory_mib", Sizes::parseMib).orElse(0L)),
+                row.optional("user|owner").orElse(""),
+                row.optional("priority", cell -> whole(cell, -1_000_000_000, 1_000_000_000))
+                        .orElse(0L),
+                row.optional("time_limit_s", cell -> whole(cell, 1, (long) MAX_SECONDS))
+                        .orElse(null),
+                row.optional("deadline_s", cell -> seconds(row, cell)).orElse(null),
+                row.optional("preemptible", Words::onOrOff).orElse(false));
+    }
+
+    private static double seconds(Csv.Row row, String cell) {
+        double seconds = row.real(cell);
+        if (seconds < 0 || seconds > MAX_SECONDS) {
+            throw new BadInput("must be from 0 to 1e10 seconds, not '" + cell + "'");
+        }
+        return seconds;
+    }
+
+    private static long whole(String cell, long least, long most) {
+        long number = Numbers.whole(cell);
+        if (number < least || number > most) {
+            throw new BadInput("must be from " + least + " to " + most + ", not '" + cell + "'");
+        }
+        return number;
+    }
+}

@@ -1,0 +1,146 @@
+package dev.ridge.capacity;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.fleet.Device;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Failure;
+import dev.ridge.model.Measurement;
+import dev.ridge.model.Predictor;
+import dev.ridge.model.Work;
+import dev.ridge.placement.Demand;
+import dev.ridge.placement.Plan;
+import dev.ridge.placement.Planner;
+import dev.ridge.placement.Policy;
+import dev.ridge.placement.Task;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Plays a scenario through the production planner. The same scenario always gives the same schedule. */
+public final class Simulation {
+    private final Scenario scenario;
+    private final Policy policy;
+    private final @Nullable Predictor learner;
+    private final Planner planner;
+    private final Map<Long, Running> running = new HashMap<>();
+    private final NavigableSet<Running> ends = new TreeSet<>(
+            Comparator.<Running>comparingDouble(run -> run.booking().endSeconds())
+                    .thenComparingLong(run -> run.task().id()));
+    private final List<Booking> schedule = new ArrayList<>();
+
+    private record Running(Task task, Booking booking) {}
+
+    private Simulation(Scenario scenario, Policy policy, boolean learn) {
+        this.scenario = scenario;
+        this.policy = policy;
+        learner = learn ? new Predictor(scenario.catalog(), Runnable::run) : null;
+        planner = new Planner(learner != null ? learner : scenario.speeds());
+    }
+
+    /** Returns every run, in the order of their ends. With {@code learn}, the planner knows only the catalog and the jobs that have ended. */
+    public static List<Booking> run(Scenario scenario, Policy policy, boolean learn) {
+        return new Simulation(scenario, policy, learn).play();
+    }
+
+    private List<Booking> play() {
+        planner.follow(policy);
+        for (Device device : scenario.fleet()) {
+            Optional.ofNullable(learner).ifPresent(predictor -> predictor.deviceChanged(device));
+            planner.deviceChanged(device);
+        }
+        List<Arrival> jobs = scenario.jobs();
+        Function<Arrival, Demand> demands = scenario.demands();
+        for (int next = 0; next < jobs.size() || !ends.isEmpty(); ) {
+            double now = Math.min(
+                    next < jobs.size() ? jobs.get(next).arrivalSeconds() : Double.POSITIVE_INFINITY,
+                    ends.isEmpty()
+                            ? Double.POSITIVE_INFINITY
+                            : ends.first().booking().endSeconds());
+            while (!ends.isEmpty() && ends.first().booking().endSeconds() <= now) {
+                end(requireNonNull(ends.pollFirst()));
+            }
+            for (; next < jobs.size() && jobs.get(next).arrivalSeconds() <= now; next++) {
+                Arrival job = jobs.get(next);
+                Task.Terms terms = new Task.Terms(
+                        job.user(),
+                        job.priority(),
+                        job.deadlineSeconds() == null ? null : instant(job.deadlineSeconds()),
+                        job.preemptible(),
+                        null);
+                planner.arrived(new Task(next, next, instant(job.arrivalSeconds()), terms, demands.apply(job)));
+            }
+            carryOut(planner.plan(instant(now), false), now);
+        }
+        if (planner.busy()) {
+            throw new Failure("The simulation ended with jobs that never started.");
+        }
+        return schedule;
+    }
+
+    private void carryOut(Plan plan, double now) {
+        plan.starts()
+                .forEach(start -> book(
+                        start.task(),
+                        Booking.of(
+                                scenario.jobs().get((int) start.task().id()),
+                                start.devices(),
+                                now,
+                                scenario.speeds())));
+        for (Task task : plan.preempted()) {
+            Running victim = requireNonNull(running.get(task.id()));
+            Booking whole = victim.booking();
+            if (whole.endSeconds() > now + policy.graceSeconds()) {
+                ends.remove(victim);
+                book(
+                        task,
+                        new Booking(
+                                whole.job(),
+                                whole.devices(),
+                                whole.startSeconds(),
+                                now + policy.graceSeconds(),
+                                Booking.End.PREEMPTED));
+            }
+        }
+    }
+
+    private void book(Task task, Booking booking) {
+        Running run = new Running(task, booking);
+        running.put(task.id(), run);
+        ends.add(run);
+    }
+
+    private void end(Running run) {
+        Booking booking = run.booking();
+        running.remove(run.task().id());
+        schedule.add(booking);
+        planner.ended(run.task().id(), instant(booking.endSeconds()));
+        Work.Program work =
+                (Work.Program) booking.job().work().on(booking.devices().size());
+        Device device = booking.devices().get(0);
+        if (booking.end() == Booking.End.PREEMPTED) {
+            planner.arrived(run.task());
+        } else if (learner != null) {
+            learner.learn(
+                    booking.end() == Booking.End.FINISHED
+                            ? Measurement.ProgramRun.of(work, device, Math.max(1e-9, booking.seconds()), null)
+                            : new Measurement.ProgramFailure(
+                                    work.application(), device.model(), booking.seconds() / work.units()));
+        }
+    }
+
+    private static Instant instant(double seconds) {
+        if (seconds > 1e12) {
+            throw new BadInput("The scenario would last more than 30,000 years: check the units and the speeds.");
+        }
+        return Instant.ofEpochSecond((long) seconds, (long) (seconds % 1 * 1e9));
+    }
+}

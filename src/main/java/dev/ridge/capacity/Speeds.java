@@ -1,0 +1,67 @@
+package dev.ridge.capacity;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.fleet.Device;
+import dev.ridge.model.Oracle;
+import dev.ridge.model.Prediction;
+import dev.ridge.model.Work;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** How fast each application really is on each model. Where that is not given, the application cannot run. */
+public final class Speeds implements Oracle {
+    /** By application, model and number of GPUs. */
+    private final Map<String, Map<String, NavigableMap<Integer, Double>>> unitsPerSecond = new HashMap<>();
+
+    /** Returns false if that speed has been given before. */
+    public boolean add(String application, String model, int gpus, double speed) {
+        return unitsPerSecond
+                        .computeIfAbsent(application, key -> new HashMap<>())
+                        .computeIfAbsent(model, key -> new TreeMap<>())
+                        .put(gpus, speed)
+                == null;
+    }
+
+    public Set<String> applications() {
+        return unitsPerSecond.keySet();
+    }
+
+    public boolean runs(String application, String model) {
+        return unitsPerSecond.getOrDefault(application, Map.of()).containsKey(model);
+    }
+
+    /** Between the numbers of GPUs that are given the speed is interpolated, and beyond them it is in proportion. */
+    public double seconds(Work.Program work, String model) {
+        NavigableMap<Integer, Double> speeds =
+                unitsPerSecond.getOrDefault(work.application(), Map.of()).get(model);
+        if (speeds == null) {
+            return Double.POSITIVE_INFINITY;
+        }
+        Map.Entry<Integer, Double> below = speeds.floorEntry(work.gpus());
+        Map.Entry<Integer, Double> above = speeds.higherEntry(work.gpus());
+        if (below == null || above == null) {
+            Map.Entry<Integer, Double> nearest = requireNonNullElse(below, above);
+            return work.units() / (nearest.getValue() * work.gpus() / nearest.getKey());
+        }
+        return work.units()
+                / (below.getValue()
+                        + (above.getValue() - below.getValue())
+                                * (work.gpus() - below.getKey())
+                                / (above.getKey() - below.getKey()));
+    }
+
+    @Override
+    public Prediction predict(Work work, Device device) {
+        double seconds = seconds((Work.Program) work, device.model());
+        return new Prediction(seconds, seconds, seconds, Prediction.Basis.RUNS, null, 1, 0, seconds);
+    }
+
+    @Override
+    public Changes refresh() {
+        return Changes.NONE;
+    }
+}

@@ -1,0 +1,135 @@
+package dev.ridge.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.api.Receipt;
+import dev.ridge.api.User;
+import dev.ridge.formats.Numbers;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code ridge users}. */
+@CommandLine.Command(
+        description = "List the users, or as the admin add and change them.",
+        subcommands = {
+            UsersCommand.Add.class,
+            UsersCommand.Change.class,
+            UsersCommand.Token.class,
+            UsersCommand.Remove.class
+        })
+final class UsersCommand implements Runnable {
+    @Mixin
+    ClientOptions client;
+
+    /** The user that a subcommand is about. */
+    static final class Named {
+        @Parameters(paramLabel = "NAME", description = "The user's name.")
+        String name = "";
+
+        @Mixin
+        ClientOptions client;
+    }
+
+    /** What a user is entitled to. */
+    static final class Entitlement {
+        @Option(names = "--share", paramLabel = "N", description = "The user's weight in fair share. Default: 1.")
+        @Nullable
+        Double share;
+
+        @Option(names = "--max-gpus", paramLabel = "N", description = "The most GPUs at a time, or none for no quota.")
+        @Nullable
+        String maxGpus;
+
+        @Option(
+                names = "--max-queued",
+                paramLabel = "N",
+                description = "The most unfinished jobs, or none for no quota.")
+        @Nullable
+        String maxQueued;
+
+        Patch patch() {
+            return new Patch()
+                    .set("share", share)
+                    .setOrClear("maxGpus", maxGpus, Numbers::whole)
+                    .setOrClear("maxQueued", maxQueued, Numbers::whole);
+        }
+    }
+
+    /** {@code ridge users add}. */
+    @CommandLine.Command(name = "add", description = "Add a user, and print the token. It is not shown again.")
+    static final class Add implements Runnable {
+        @Mixin
+        Named user;
+
+        @Mixin
+        Entitlement entitlement;
+
+        @Override
+        public void run() {
+            user.client.print(
+                    user.client
+                            .connect()
+                            .addUser(entitlement.patch().set("name", user.name).fields()),
+                    added -> requireNonNull(added.token()));
+        }
+    }
+
+    /** {@code ridge users set}. */
+    @CommandLine.Command(name = "set", description = "Change a user's share or quotas.")
+    static final class Change implements Runnable {
+        @Mixin
+        Named user;
+
+        @Mixin
+        Entitlement entitlement;
+
+        @Override
+        public void run() {
+            user.client.print(
+                    user.client
+                            .connect()
+                            .changeUser(user.name, entitlement.patch().fields()),
+                    changed -> table(List.of(changed)));
+        }
+    }
+
+    /** {@code ridge users token}. */
+    @CommandLine.Command(name = "token", description = "Print a new token for a user. The old one stops working.")
+    static final class Token implements Runnable {
+        @Mixin
+        Named user;
+
+        @Override
+        public void run() {
+            user.client.print(user.client.connect().newToken(user.name), changed -> requireNonNull(changed.token()));
+        }
+    }
+
+    /** {@code ridge users remove}. */
+    @CommandLine.Command(name = "remove", description = "Remove a user. Jobs that were submitted go on.")
+    static final class Remove implements Runnable {
+        @Mixin
+        Named user;
+
+        @Override
+        public void run() {
+            user.client.connect().removeUser(user.name);
+            user.client.print(new Receipt(1, 0, List.of()), done -> "Removed " + user.name + ".");
+        }
+    }
+
+    @Override
+    public void run() {
+        client.print(client.connect().users(), users -> table(users.items()));
+    }
+
+    private static String table(List<User> users) {
+        Table table = new Table("USER", ">SHARE", ">MAX GPUS", ">MAX QUEUED");
+        users.forEach(user -> table.row(user.name(), Numbers.brief(user.share()), user.maxGpus(), user.maxQueued()));
+        return table.toString();
+    }
+}

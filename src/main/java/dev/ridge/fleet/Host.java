@@ -1,0 +1,21 @@
+package dev.ridge.fleet;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The machine that holds a device. Its id lives in the agent's data directory, and its name may change.
+ *
+ * @param cpus the cores that jobs may reserve, like {@code memoryMib}; null if its agent has not said
+ */
+public record Host(
+        String id,
+        String name,
+        @Nullable Long cpus,
+        @Nullable Long memoryMib,
+        List<String> labels) {
+    /** One of which only the name is known. */
+    public static Host named(String name) {
+        return new Host(name, name, null, null, List.of());
+    }
+}

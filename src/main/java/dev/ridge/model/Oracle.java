@@ -1,0 +1,27 @@
+package dev.ridge.model;
+
+import dev.ridge.fleet.Device;
+import java.util.Set;
+
+/** Where placement gets its run times: from what has been learned, or in a simulation from the truth. */
+public interface Oracle {
+    /** The wall time of an attempt. */
+    Prediction predict(Work work, Device device);
+
+    /** Says what has changed since the last call. */
+    Changes refresh();
+
+    /** Equal for devices of one model that are about as fast as each other. */
+    default String paceClass(String deviceId) {
+        return "";
+    }
+
+    /**
+     * Whose predictions have moved: those of some {@link Work#topic topics}, or {@code all}.
+     *
+     * @param paces whether a device may be in another {@link #paceClass} now
+     */
+    record Changes(boolean all, boolean paces, Set<String> topics) {
+        public static final Changes NONE = new Changes(false, false, Set.of());
+    }
+}

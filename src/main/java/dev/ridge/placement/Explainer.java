@@ -1,0 +1,281 @@
+package dev.ridge.placement;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.model.Oracle;
+import dev.ridge.model.Prediction;
+import dev.ridge.model.Work;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the planner's quotes for a job into an offer from each device, and says what decided. */
+final class Explainer {
+    /** The reasons for a start are stored, so of a large pool they hold this many devices. */
+    private static final int STORED_PER_POOL = 16;
+
+    /** The jobs on a faster model are judged by this many of them. */
+    private static final int SAMPLED_RUNS = 32;
+
+    private final Oracle oracle;
+    private final Fleet fleet;
+    private final Backlog backlog;
+    private final Quoter quoter;
+    private final Moment moment;
+
+    Explainer(Oracle oracle, Fleet fleet, Backlog backlog, Quoter quoter, Moment moment) {
+        this.oracle = oracle;
+        this.fleet = fleet;
+        this.backlog = backlog;
+        this.quoter = quoter;
+        this.moment = moment;
+    }
+
+    /** It is weighed again first, so that what is said is what is done. */
+    Explanation ofQueued(Entry entry) {
+        List<Quote> quotes = new ArrayList<>();
+        backlog.review(entry, quotes);
+        return explain(entry, quotes, backlog.isTrial(entry), List.of(), Integer.MAX_VALUE);
+    }
+
+    Explanation ofSupposed(Entry entry) {
+        List<Quote> quotes = new ArrayList<>();
+        boolean trial = backlog.suppose(entry, quotes);
+        return explain(entry, quotes, trial, List.of(), Integer.MAX_VALUE);
+    }
+
+    Explanation atStart(Entry entry, List<Seat> seats) {
+        List<Quote> quotes = new ArrayList<>();
+        entry.option().pool.remove(entry);
+        quoter.best(entry, backlog.isTrial(entry), quotes);
+        Explanation explanation = explain(
+                entry,
+                quotes,
+                backlog.isTrial(entry),
+                seats,
+                entry.demand().split() ? Integer.MAX_VALUE : STORED_PER_POOL);
+        entry.option().pool.add(entry);
+        return explanation;
+    }
+
+    /** What a job waits for, as things stand. */
+    Choice outlook(Entry entry) {
+        Seat seat = entry.reservation != null
+                ? entry.reservation.seats.get(0)
+                : seats(entry.option().pool).findFirst().orElseThrow();
+        return new Choice(
+                offer(entry, entry.option(), seat, waitSeconds(entry, quoter.waitSeconds(entry))),
+                entry.reservation != null ? Choice.Rule.RESERVED : Choice.Rule.EARLIEST_FINISH,
+                null,
+                null,
+                promise(entry));
+    }
+
+    private Explanation explain(Entry entry, List<Quote> quotes, boolean trial, List<Seat> taken, int perPool) {
+        Map<Pool, Quote> byPool = new LinkedHashMap<>();
+        quotes.forEach(quote -> byPool.merge(
+                entry.kind.option(quote.option()).pool,
+                quote,
+                (one, other) -> one.option() == entry.choice || (other.option() != entry.choice && one.beats(other))
+                        ? one
+                        : other));
+        List<Offer> offers = new ArrayList<>();
+        Map<Quote, Offer> firstOffers = new LinkedHashMap<>();
+        byPool.forEach((pool, quote) -> {
+            boolean chosen = quote.option() == entry.choice;
+            List<Seat> own = !chosen
+                    ? List.of()
+                    : !taken.isEmpty() || entry.reservation == null ? taken : entry.reservation.seats;
+            double wait = chosen && !taken.isEmpty()
+                    ? 0
+                    : chosen ? waitSeconds(entry, quote.waitSeconds()) : quote.waitSeconds();
+            // A pool's wait is that for its first seat. Its other seats come free later, if they are busy.
+            List<Offer> ofPool = Stream.concat(own.stream().limit(1), seats(pool))
+                    .map(seat -> seat.device.id())
+                    .distinct()
+                    .limit(perPool)
+                    .map(id -> Stream.concat(
+                                    own.stream(),
+                                    fleet.seatsOf(id).stream()
+                                            .filter(seat -> pool.equals(seat.pool))
+                                            .sorted(Seat.BY_END))
+                            .filter(seat -> seat.device.id().equals(id))
+                            .findFirst()
+                            .orElseThrow())
+                    .map(seat -> offer(
+                            entry,
+                            entry.kind.option(quote.option()),
+                            seat,
+                            own.contains(seat) || seat.idle() ? wait : Math.max(wait, seat.end - moment.now)))
+                    .toList();
+            firstOffers.put(quote, ofPool.get(0));
+            offers.addAll(ofPool);
+        });
+        offers.sort(Comparator.comparingDouble(Offer::finishSeconds));
+        Choice choice = firstOffers.keySet().stream()
+                .filter(quote -> quote.option() == entry.choice)
+                .findFirst()
+                .map(quote -> choice(entry, quote, firstOffers, trial))
+                .orElse(null);
+        return new Explanation(choice, offers, ruledOut(entry, byPool.keySet(), perPool), shares(entry, offers));
+    }
+
+    private Choice choice(Entry entry, Quote chosen, Map<Quote, Offer> offers, boolean trial) {
+        Offer offer = requireNonNull(offers.get(chosen));
+        Offer runnerUp = offers.keySet().stream()
+                .filter(quote -> !quote.equals(chosen))
+                .reduce((one, other) -> other.beats(one) ? other : one)
+                .map(offers::get)
+                .orElse(null);
+        Map.Entry<Quote, Offer> soonest = Collections.min(
+                offers.entrySet(),
+                Comparator.comparingDouble(each -> each.getValue().finishSeconds()));
+        Quote better = soonest.getValue().finishSeconds() < offer.finishSeconds() ? soonest.getKey() : chosen;
+        Choice.Rule rule = entry.reservation != null
+                ? Choice.Rule.RESERVED
+                : trial ? Choice.Rule.TRIAL : entry.hurries() ? Choice.Rule.DEADLINE : rule(chosen, better);
+        return new Choice(
+                offer,
+                rule,
+                runnerUp,
+                rule == Choice.Rule.KEPT
+                        ? kept(entry.kind.option(better.option()).pool, soonest.getValue(), offer)
+                        : null,
+                promise(entry));
+    }
+
+    private Choice.Rule rule(Quote chosen, Quote soonest) {
+        if (chosen.has(Quote.OVER_LIMIT)) {
+            return Choice.Rule.OVER_LIMIT;
+        }
+        if (soonest.equals(chosen)) {
+            return Choice.Rule.EARLIEST_FINISH;
+        }
+        return switch (Integer.highestOneBit(soonest.handicap() & ~chosen.handicap())) {
+            case Quote.NOT_MEANT -> Choice.Rule.SPLIT;
+            case Quote.KEEPS_FAILING -> Choice.Rule.PROVEN;
+            case Quote.OVER_LIMIT -> Choice.Rule.WITHIN_LIMIT;
+            case Quote.LATE -> Choice.Rule.DEADLINE;
+            case Quote.BLIND_WAIT -> Choice.Rule.BEST_FREE;
+            default ->
+                switch (moment.policy.objective()) {
+                    case COMPLETION -> Choice.Rule.KEPT;
+                    case MAKESPAN -> Choice.Rule.MAKESPAN;
+                    case ENERGY -> Choice.Rule.ENERGY;
+                };
+        };
+    }
+
+    /** The gains are those of the jobs that run on the faster model, and of those that are next there. */
+    private Choice.Kept kept(Pool faster, Offer there, Offer here) {
+        Stream<Work> running = faster.busy.stream()
+                .flatMap(seat -> Stream.ofNullable(seat.run))
+                .map(Run::work)
+                .limit(SAMPLED_RUNS);
+        Stream<Work> waiting = faster.lines.stream()
+                .flatMap(line ->
+                        IntStream.range(0, line.size()).limit(SAMPLED_RUNS).mapToObj(line::at))
+                .map(entry -> entry.demand().work())
+                .limit(SAMPLED_RUNS);
+        double theirs = Stream.concat(running, waiting)
+                .mapToDouble(
+                        work -> Math.log(oracle.predict(work, here.device()).seconds()
+                                / oracle.predict(work, faster.example).seconds()))
+                .filter(Double::isFinite)
+                .average()
+                .orElse(0);
+        return new Choice.Kept(
+                faster.example.model(),
+                Math.exp(theirs),
+                here.prediction().seconds() / there.prediction().seconds());
+    }
+
+    private List<Explanation.RuledOut> ruledOut(Entry entry, Set<Pool> offering, int perPool) {
+        Map<Pool, Rejection> reasons = new LinkedHashMap<>(entry.kind.screening.ruledOut());
+        entry.kind.screening.options().stream()
+                .filter(option -> !offering.contains(option.pool))
+                .forEach(option -> reasons.put(
+                        option.pool, new Rejection.OverQuota(requireNonNullElse(entry.account.quota.maxGpus(), 0L))));
+        List<Explanation.RuledOut> ruledOut = new ArrayList<>();
+        reasons.forEach((pool, why) -> seats(pool)
+                .map(seat -> seat.device)
+                .distinct()
+                .limit(perPool)
+                .forEach(device -> ruledOut.add(new Explanation.RuledOut(device, why))));
+        fleet.offline().stream()
+                .limit(perPool)
+                .forEach(device -> ruledOut.add(new Explanation.RuledOut(
+                        device,
+                        Constraints.check(entry.demand(), device, fleet.hasGpu())
+                                .orElseGet(Rejection.Offline::new))));
+        return ruledOut;
+    }
+
+    private List<Share> shares(Entry entry, List<Offer> offers) {
+        if (!entry.demand().split()
+                || !(entry.demand().work() instanceof Work.Kernel work)
+                || work.workload().items() < 2) {
+            return List.of();
+        }
+        Work one = new Work.Kernel(work.workload().times(1));
+        List<Offer> allowed = offers.stream()
+                .limit(Math.max(1, requireNonNullElse(entry.account.quota.maxGpus(), Long.MAX_VALUE)))
+                .toList();
+        return Splitter.split(
+                work.workload().items(),
+                allowed,
+                device -> oracle.predict(one, device).seconds());
+    }
+
+    private Offer offer(Entry entry, Option option, Seat seat, double wait) {
+        boolean guessed = wait > 0 && seat.run != null && seat.run.prediction.basis() == Prediction.Basis.GUESS;
+        return new Offer(
+                seat.device,
+                option.seats,
+                wait,
+                guessed,
+                oracle.predict(entry.demand().work().on(option.seats), seat.device));
+    }
+
+    /** A reserved job starts when its own seats are expected to be free. */
+    private double waitSeconds(Entry entry, double inLine) {
+        Reservation reservation = entry.reservation;
+        if (reservation == null) {
+            return inLine;
+        }
+        double ready = entry.option()
+                .readyAt(
+                        reservation.site,
+                        seat -> seat.idle() ? moment.now : seat.end,
+                        reservation.seats::contains,
+                        other -> false);
+        return Math.max(Planner.SOON_SECONDS, ready - moment.now);
+    }
+
+    private static Choice.@Nullable Promise promise(Entry entry) {
+        return entry.reservation == null
+                ? null
+                : new Choice.Promise(
+                        Instant.ofEpochMilli((long) Math.ceil(1000 * entry.reservation.by)),
+                        entry.reservation.guaranteed);
+    }
+
+    /** In the order in which they come free. */
+    private static Stream<Seat> seats(Pool pool) {
+        return Stream.of(
+                        pool.idle.stream().filter(seat -> seat.reservation == null),
+                        pool.busy.stream(),
+                        pool.idle.stream().filter(seat -> seat.reservation != null))
+                .reduce(Stream::concat)
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,205 @@
+package dev.ridge.placement;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.fleet.Device;
+import dev.ridge.fleet.DeviceState;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.model.Oracle;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The devices, as seats on nodes, grouped into pools. */
+final class Fleet {
+    /** A device that is calibrating or connecting is expected this soon, so that a long job waits for it. */
+    private static final double STARTING_SECONDS = 10;
+
+    private final Oracle oracle;
+    private final Map<String, List<Seat>> seats = new HashMap<>();
+    private final Map<String, Site> sites = new HashMap<>();
+    private final Map<String, Double> occupied = new HashMap<>();
+    private final Map<String, Likeness> grouped = new HashMap<>();
+
+    /** Devices that some job names. Each is a pool of its own. */
+    private final Set<String> singled = new HashSet<>();
+
+    private Map<Likeness, Pool> pools = Map.of();
+    private List<Pool> poolList = List.of();
+    private List<Device> offline = List.of();
+    private boolean hasGpu;
+    private int size;
+    private boolean stale;
+
+    /** All that a constraint or a prediction may tell two devices apart by. */
+    private record Likeness(
+            String model,
+            boolean shared,
+            @Nullable Long memoryMib,
+            Hardware.Chip chip,
+            @Nullable Boolean ecc,
+            Optional<String> fftObstacle,
+            boolean kernels,
+            List<String> labels,
+            String pace,
+            @Nullable String id) {}
+
+    Fleet(Oracle oracle) {
+        this.oracle = oracle;
+    }
+
+    void update(Device device) {
+        Site site = sites.computeIfAbsent(device.host().id(), id -> new Site(device.host()));
+        site.host = device.host();
+        List<Seat> own =
+                seats.computeIfAbsent(device.id(), id -> new ArrayList<>(List.of(new Seat(device, site, false))));
+        Device before = own.get(0).device;
+        stale |= !likeness(device, false).equals(grouped.get(device.id()))
+                || !before.host().equals(device.host())
+                || online(before) != online(device);
+        while (!device.gpu() && own.size() <= requireNonNullElse(device.host().cpus(), 0L)) {
+            own.add(new Seat(device, site, true));
+        }
+        for (Seat seat : own) {
+            seat.change(() -> {
+                seat.device = device;
+                seat.site = seat.run == null ? site : seat.site;
+                seat.awaySeconds = device.state() != DeviceState.READY
+                        ? STARTING_SECONDS
+                        : seat.shared ? 0 : occupied.getOrDefault(device.id(), 0.0);
+                seat.end = seat.run == null ? 0 : seat.end;
+            });
+        }
+    }
+
+    void remove(String deviceId) {
+        Optional.ofNullable(seats.remove(deviceId))
+                .ifPresent(gone -> gone.forEach(seat -> seat.change(() -> seat.pool = null)));
+        occupied.remove(deviceId);
+        grouped.remove(deviceId);
+        stale = true;
+    }
+
+    /** Zero seconds ends it. */
+    void occupy(String deviceId, double seconds) {
+        occupied.compute(deviceId, (id, earlier) -> seconds > 0 ? seconds : null);
+        seatsOf(deviceId).stream().findFirst().ifPresent(seat -> update(seat.device));
+    }
+
+    /** The device's own seat first, and then any that are shared. */
+    List<Seat> seatsOf(String deviceId) {
+        return seats.getOrDefault(deviceId, List.of());
+    }
+
+    void singleOut(Demand demand) {
+        if (!demand.barred().isEmpty() || !demand.requires().devices().isEmpty()) {
+            Stream.concat(demand.barred().stream(), demand.requires().devices().stream())
+                    .filter(seats::containsKey)
+                    .forEach(id -> stale |= singled.add(id));
+        }
+    }
+
+    /** Once no job names a device. */
+    void rejoin() {
+        stale |= !singled.isEmpty();
+        singled.clear();
+    }
+
+    void checkPaces() {
+        stale |= grouped.entrySet().stream()
+                .anyMatch(device -> !device.getValue().pace().equals(oracle.paceClass(device.getKey())));
+    }
+
+    /** Whether the pools are due to be formed anew. */
+    boolean stale() {
+        return stale;
+    }
+
+    /** The new pools have no jobs waiting. */
+    void regroup() {
+        Map<Likeness, Pool> earlier = pools;
+        pools = new LinkedHashMap<>();
+        sites.values().forEach(site -> site.seats.clear());
+        List<Seat> all = seats.values().stream()
+                .flatMap(List::stream)
+                .sorted(Comparator.<Seat, String>comparing(seat -> seat.site.host.id())
+                        .thenComparing(seat -> seat.device.id()))
+                .toList();
+        for (int number = 0; number < all.size(); number++) {
+            Seat seat = all.get(number);
+            seat.number = number;
+            Likeness likeness = likeness(seat.device, seat.shared);
+            if (!seat.shared) {
+                grouped.put(seat.device.id(), likeness);
+            }
+            seat.pool = online(seat.device)
+                    ? pools.computeIfAbsent(likeness, key -> new Pool(seat.device, seat.shared))
+                    : null;
+            if (seat.pool != null) {
+                seat.pool.enter(seat);
+                seat.site.seats.add(seat);
+                if (seat.pool.sites.isEmpty()
+                        || !seat.pool.sites.get(seat.pool.sites.size() - 1).equals(seat.site)) {
+                    seat.pool.sites.add(seat.site);
+                }
+            }
+        }
+        pools.forEach(
+                (likeness, pool) -> Optional.ofNullable(earlier.get(likeness)).ifPresent(pool::inherit));
+        poolList = List.copyOf(pools.values());
+        offline = all.stream()
+                .filter(seat -> seat.pool == null && !seat.shared)
+                .map(seat -> seat.device)
+                .toList();
+        hasGpu = all.stream().anyMatch(seat -> seat.device.gpu());
+        size = poolList.stream()
+                .filter(pool -> !pool.shared)
+                .mapToInt(pool -> pool.size)
+                .sum();
+        stale = false;
+    }
+
+    List<Pool> pools() {
+        return poolList;
+    }
+
+    List<Device> offline() {
+        return offline;
+    }
+
+    boolean hasGpu() {
+        return hasGpu;
+    }
+
+    /** The devices that are online. */
+    int size() {
+        return size;
+    }
+
+    private static boolean online(Device device) {
+        return device.state() != DeviceState.OFFLINE;
+    }
+
+    private Likeness likeness(Device device, boolean shared) {
+        Hardware hardware = device.hardware();
+        return new Likeness(
+                device.model(),
+                shared,
+                hardware.memory().mib(),
+                hardware.chip(),
+                hardware.memory().ecc(),
+                hardware.fftObstacle(),
+                hardware.runsKernels(),
+                device.host().labels(),
+                oracle.paceClass(device.id()),
+                singled.contains(device.id()) ? device.id() : null);
+    }
+}

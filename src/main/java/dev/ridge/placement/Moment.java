@@ -1,0 +1,14 @@
+package dev.ridge.placement;
+
+/** What every part of the planner goes by in one round. */
+final class Moment {
+    Policy policy = Policy.DEFAULT;
+
+    /** In seconds since 1970. */
+    double now;
+
+    long round;
+
+    /** Of the thriftiest GPU. */
+    double leastWatts = 1;
+}

@@ -1,0 +1,43 @@
+package dev.ridge.placement;
+
+import dev.ridge.workload.InvalidField;
+import dev.ridge.workload.JobSpec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The admin's choices for the queue.
+ *
+ * @param agingSeconds a job earns one point of priority for waiting this long
+ * @param halfLifeSeconds past use counts half for fair share after this long
+ * @param graceSeconds from a preempted job's TERM to its KILL
+ * @param probeSeconds the most that a probe may take; 0 for no probes
+ * @param webhooks the addresses, and all below them, that jobs may name as their webhook
+ */
+public record Policy(
+        Objective objective,
+        long agingSeconds,
+        long halfLifeSeconds,
+        long graceSeconds,
+        double probeSeconds,
+        @Nullable Long defaultTimeLimitSeconds,
+        List<String> webhooks) {
+    public static final Policy DEFAULT = new Policy(Objective.COMPLETION, 3600, 7 * 86_400, 30, 1, null, List.of());
+
+    private static final long MAX_GRACE_SECONDS = 3600;
+    private static final double MAX_PROBE_SECONDS = 60;
+
+    public Policy {
+        JobSpec.checkTimeLimit("agingSeconds", agingSeconds);
+        JobSpec.checkTimeLimit("halfLifeSeconds", halfLifeSeconds);
+        JobSpec.checkTimeLimit("defaultTimeLimitSeconds", defaultTimeLimitSeconds);
+        InvalidField.checkRange("graceSeconds", graceSeconds, 1, MAX_GRACE_SECONDS);
+        InvalidField.checkReal("probeSeconds", probeSeconds, 0, MAX_PROBE_SECONDS);
+        webhooks = List.copyOf(webhooks);
+    }
+
+    public Policy with(Objective other) {
+        return new Policy(
+                other, agingSeconds, halfLifeSeconds, graceSeconds, probeSeconds, defaultTimeLimitSeconds, webhooks);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.ridge.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.fleet.Device;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Seats that are alike to every job, and the jobs that wait for them: a {@link Line} for each user. */
+final class Pool {
+    final Device example;
+    final boolean shared;
+    final double watts;
+    final List<Site> sites = new ArrayList<>();
+    final List<Line> lines = new ArrayList<>();
+    final NavigableSet<Seat> idle = new TreeSet<>(Comparator.comparingInt(seat -> seat.number));
+    final NavigableSet<Seat> busy = new TreeSet<>(Seat.BY_END);
+
+    /** How many seats run a preemptible job of each priority. */
+    private final NavigableMap<Long, Integer> preemptible = new TreeMap<>();
+
+    int size;
+    int reservations;
+    int queued;
+    double queuedWork;
+    long version;
+    private int keptIdle;
+    private double sumOfEnds;
+    private double firstEnd = Double.NaN;
+
+    /** The share of recent submissions at which it was full. */
+    private double crowding;
+
+    Pool(Device example, boolean shared) {
+        this.example = example;
+        this.shared = shared;
+        watts = example.watts();
+    }
+
+    void enter(Seat seat) {
+        (seat.idle() ? idle : busy).add(seat);
+        count(seat, 1);
+    }
+
+    void leave(Seat seat) {
+        (seat.idle() ? idle : busy).remove(seat);
+        count(seat, -1);
+    }
+
+    private void count(Seat seat, int change) {
+        size += change;
+        keptIdle += seat.idle() && seat.reservation != null ? change : 0;
+        sumOfEnds = busy.isEmpty() ? 0 : sumOfEnds + (seat.idle() ? 0 : change * seat.end);
+        if (seat.run != null && seat.run.task.terms().preemptible()) {
+            preemptible.merge(
+                    seat.run.task.terms().priority(), change, (count, more) -> count + more == 0 ? null : count + more);
+        }
+        firstEnd = busy.isEmpty() ? Double.NaN : busy.first().end;
+        version++;
+    }
+
+    /** Idle, and not kept for a reservation. */
+    int free() {
+        return idle.size() - keptIdle;
+    }
+
+    /** Until a seat is free, if nobody were waiting. */
+    double secondsToFree(double now) {
+        return free() > 0 ? 0 : busy.isEmpty() ? Planner.SOON_SECONDS : Math.max(Planner.SOON_SECONDS, firstEnd - now);
+    }
+
+    /** Until it would be empty, were its work spread evenly. */
+    double backlogSeconds(double now) {
+        return (sumOfEnds - busy.size() * now + queuedWork) / size;
+    }
+
+    int seatsThatYieldTo(long priority) {
+        return preemptible.isEmpty()
+                ? 0
+                : preemptible.headMap(priority).values().stream()
+                        .mapToInt(count -> count)
+                        .sum();
+    }
+
+    /** After each submission. It remembers about one turnover of the fleet. */
+    void noteCrowding(int fleetSize) {
+        crowding += ((free() == 0 || queued > free() ? 1 : 0) - crowding) / fleetSize;
+    }
+
+    void inherit(Pool earlier) {
+        crowding = earlier.crowding;
+    }
+
+    /** What a second of a seat costs the jobs that have yet to arrive: up to a second where it is always full, and nothing while it is empty. */
+    double price() {
+        return crowding * busy.size() / size;
+    }
+
+    void add(Entry entry) {
+        Line line = line(entry.account);
+        if (line == null) {
+            line = new Line(entry.account);
+            lines.add(line);
+        }
+        line.add(entry);
+        queued++;
+        queuedWork += entry.work;
+    }
+
+    void remove(Entry entry) {
+        Line line = requireNonNull(line(entry.account));
+        line.remove(entry);
+        if (line.size() == 0) {
+            lines.remove(line);
+        }
+        queuedWork = --queued == 0 ? 0 : queuedWork - entry.work;
+    }
+
+    @Nullable
+    Line line(Account account) {
+        for (int i = 0; i < lines.size(); i++) {
+            if (lines.get(i).account.equals(account)) {
+                return lines.get(i);
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,16 @@
+package dev.ridge.placement;
+
+/** Why a queued task has not started. */
+public sealed interface Waiting {
+    /** It waits its turn for a device, or for its reservation. */
+    record ForDevice(Choice choice) implements Waiting {}
+
+    /** Its user has as many GPUs as the quota allows, or it needs more than that. */
+    record ForQuota(long maxGpus) implements Waiting {}
+
+    /** As many tasks of its array as may run at a time are ahead of it. */
+    record ForArray(long maxRunning) implements Waiting {}
+
+    /** No device that is online can run it. */
+    record ForFleet() implements Waiting {}
+}

@@ -1,0 +1,47 @@
+package dev.ridge.server.auth;
+
+import dev.ridge.api.User;
+import dev.ridge.placement.Quota;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import org.jspecify.annotations.Nullable;
+
+/** A user. One who is removed keeps the row, which past jobs refer to. */
+@Entity
+@Table(name = "users")
+class UserEntity {
+    @Id
+    String name;
+
+    double share = 1;
+
+    @Nullable
+    Long maxGpus;
+
+    @Nullable
+    Long maxQueued;
+
+    boolean removed;
+
+    protected UserEntity() {}
+
+    UserEntity(String name) {
+        this.name = name;
+    }
+
+    void entitle(Quota quota) {
+        share = quota.share();
+        maxGpus = quota.maxGpus();
+        maxQueued = quota.maxQueued();
+        removed = false;
+    }
+
+    void remove() {
+        removed = true;
+    }
+
+    User view() {
+        return new User(name, share, maxGpus, maxQueued, null);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.ridge.server.auth;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.ridge.api.User;
+import dev.ridge.formats.Words;
+import dev.ridge.placement.Quota;
+import dev.ridge.server.web.Rebuff;
+import dev.ridge.workload.InvalidField;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.EntityManager;
+import jakarta.transaction.Transactional;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+
+/** The stored users, with their shares and quotas. */
+@ApplicationScoped
+@Transactional
+public class Users {
+    private final EntityManager entities;
+
+    Users(EntityManager entities) {
+        this.entities = entities;
+    }
+
+    public List<User> all() {
+        return entities
+                .createQuery("from UserEntity where not removed order by name", UserEntity.class)
+                .getResultList()
+                .stream()
+                .map(UserEntity::view)
+                .toList();
+    }
+
+    User get(String name) {
+        return find(name).view();
+    }
+
+    User add(String name, Quota quota) {
+        if (!name.matches("\\w[\\w.@-]{0,63}")) {
+            throw new InvalidField(
+                    "name", "must be 1 to 64 letters, digits and . @ - _, not '" + Words.cut(name, 80) + "'");
+        }
+        UserEntity earlier = entities.find(UserEntity.class, name);
+        if (earlier != null && !earlier.removed) {
+            throw new Rebuff(Response.Status.CONFLICT, "There is a user " + name + " already.");
+        }
+        UserEntity user = requireNonNullElseGet(earlier, () -> new UserEntity(name));
+        user.entitle(quota);
+        entities.persist(user);
+        return user.view();
+    }
+
+    User entitle(String name, Quota quota) {
+        find(name).entitle(quota);
+        return get(name);
+    }
+
+    void remove(String name) {
+        if (name.equals(Grant.ADMIN)) {
+            throw new Rebuff(Response.Status.CONFLICT, "The admin cannot be removed.");
+        }
+        find(name).remove();
+    }
+
+    private UserEntity find(String name) {
+        UserEntity user = name.indexOf(0) < 0 ? entities.find(UserEntity.class, name) : null;
+        if (user == null || user.removed) {
+            throw new Rebuff(Response.Status.NOT_FOUND, "There is no user " + Words.cut(name, 80) + ".");
+        }
+        return user;
+    }
+}

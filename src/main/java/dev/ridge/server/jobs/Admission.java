@@ -1,0 +1,196 @@
+package dev.ridge.server.jobs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Words;
+import dev.ridge.placement.Demand;
+import dev.ridge.placement.Policy;
+import dev.ridge.placement.Quota;
+import dev.ridge.placement.Task;
+import dev.ridge.server.dispatch.Board;
+import dev.ridge.server.dispatch.Dispatcher;
+import dev.ridge.server.web.Rebuff;
+import dev.ridge.workload.Dependency;
+import dev.ridge.workload.InvalidField;
+import dev.ridge.workload.JobArray;
+import dev.ridge.workload.JobSpec;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.EntityManager;
+import jakarta.transaction.Transactional;
+import jakarta.ws.rs.core.Response;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Checks new jobs and stores them, all of a request or none. */
+@ApplicationScoped
+@Transactional
+class Admission {
+    private final EntityManager entities;
+    private final JobStore store;
+
+    /** What a request has stored: its jobs, the tasks that may start, and the jobs that wait for others. */
+    record Admitted(List<Long> jobs, List<Task> free, List<Long> dependent) {}
+
+    Admission(EntityManager entities, JobStore store) {
+        this.entities = entities;
+        this.store = store;
+    }
+
+    /** Runs a check of one job of a request, and says which it was if there are several. */
+    static void checking(int item, int items, Runnable check) {
+        try {
+            check.run();
+        } catch (Rebuff e) {
+            throw items == 1 ? e : new Rebuff(e.status(), "items[" + item + "]: " + e.getMessage());
+        } catch (BadInput e) {
+            throw items == 1 ? e : new BadInput("items[" + item + "]." + e.getMessage());
+        }
+    }
+
+    /** What the board knows to be against a job. */
+    static void check(JobSpec spec, String owner, Board board) {
+        board.refusal(Demand.of(spec, owner)).ifPresent(refusal -> {
+            throw new Rebuff(Rebuff.UNPROCESSABLE, refusal.message());
+        });
+        Quota quota = board.quota(owner);
+        if (!quota.allows(requireNonNullElse(spec.requires().gpus(), 0L))) {
+            throw new Rebuff(
+                    Rebuff.UNPROCESSABLE,
+                    "requires.gpus: " + owner + " has a quota of " + Words.count(requireNonNull(quota.maxGpus()), "GPU")
+                            + ".");
+        }
+        if (spec.webhook() != null && !Webhooks.allowed(spec.webhook(), board.policy())) {
+            throw new Rebuff(
+                    Rebuff.UNPROCESSABLE,
+                    "webhook: the admin has not allowed this address; `ridge policy` lists those that are.");
+        }
+        if (spec.deadline() != null && spec.deadline().isBefore(Dispatcher.now())) {
+            throw new InvalidField("deadline", spec.deadline() + " has passed");
+        }
+    }
+
+    Admitted add(List<JobSpec> specs, String owner, @Nullable String key, Policy policy, Quota quota) {
+        checkRoom(specs.size(), owner, quota);
+        Admitted admitted = new Admitted(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (int item = 0; item < specs.size(); item++) {
+            JobSpec given = specs.get(item);
+            checking(
+                    item,
+                    specs.size(),
+                    () -> checkDependencies(given, admitted.jobs().size()));
+            JobSpec spec = resolved(given, admitted.jobs());
+            JobEntity job =
+                    new JobEntity(spec, owner, keyOf(key, item), policy.defaultTimeLimitSeconds(), Dispatcher.now());
+            entities.persist(job);
+            admitted.jobs().add(job.id);
+            admitted.free().addAll(addTasks(job));
+            spec.after().stream()
+                    .map(Dependency::job)
+                    .distinct()
+                    .forEach(after -> entities.createNativeQuery("insert into dependencies values (:after, :job)")
+                            .setParameter("after", after)
+                            .setParameter("job", job.id)
+                            .executeUpdate());
+            if (!spec.after().isEmpty()) {
+                admitted.dependent().add(job.id);
+            }
+            entities.clear();
+        }
+        return admitted;
+    }
+
+    /** The jobs that were submitted under this key, which must be the same jobs. */
+    Optional<List<Long>> submittedBefore(List<JobSpec> specs, String owner, String key) {
+        List<Long> ids = new ArrayList<>();
+        for (int item = 0; item <= specs.size(); item++) {
+            JobEntity job = entities.createQuery(
+                            "from JobEntity where owner = :owner and idempotencyKey = :key", JobEntity.class)
+                    .setParameter("owner", owner)
+                    .setParameter("key", keyOf(key, item))
+                    .getSingleResultOrNull();
+            if (job == null && (item == 0 || item == specs.size())) {
+                return item == 0 ? Optional.empty() : Optional.of(ids);
+            }
+            if (job == null || item == specs.size() || !job.spec.equals(resolved(specs.get(item), ids))) {
+                break;
+            }
+            ids.add(job.id);
+        }
+        long first = entities.createQuery(
+                        "select id from JobEntity where owner = :owner and idempotencyKey = :key", Long.class)
+                .setParameter("owner", owner)
+                .setParameter("key", key)
+                .getSingleResult();
+        throw new Rebuff(
+                Rebuff.UNPROCESSABLE,
+                "Idempotency-Key: job " + first
+                        + " has this key and differs from this job; give each job a key of its own.");
+    }
+
+    private List<Task> addTasks(JobEntity job) {
+        JobArray array = job.spec.array();
+        if (array == null) {
+            TaskEntity task = new TaskEntity(job, 0);
+            entities.persist(task);
+            return job.free() ? List.of(task.task()) : List.of();
+        }
+        entities.createNativeQuery(
+                        "insert into tasks (job_id, ordinal, failed_on, state) select :job, cast(ordinal as integer), '{}', 'QUEUED' from string_to_table(:indexes, ',') ordinal")
+                .setParameter("job", job.id)
+                .setParameter("indexes", array.all().mapToObj(Long::toString).collect(Collectors.joining(",")))
+                .executeUpdate();
+        return store.queuedOf(job);
+    }
+
+    private void checkRoom(int jobs, String owner, Quota quota) {
+        if (quota.maxQueued() != null) {
+            // One request of this user's at a time, so that two cannot both take the last place.
+            entities.createNativeQuery("select name from users where name = :owner for no key update")
+                    .setParameter("owner", owner)
+                    .getResultList();
+            long unfinished = entities.createQuery(
+                            "select count(*) from JobEntity where owner = :owner and state in (QUEUED, RUNNING)",
+                            Long.class)
+                    .setParameter("owner", owner)
+                    .getSingleResult();
+            if (unfinished + jobs > quota.maxQueued()) {
+                throw new Rebuff(
+                        Response.Status.TOO_MANY_REQUESTS,
+                        owner + " has " + Words.count(unfinished, "unfinished job") + ", and may have "
+                                + quota.maxQueued() + ".");
+            }
+        }
+    }
+
+    private void checkDependencies(JobSpec spec, int earlierItems) {
+        for (int i = 0; i < spec.after().size(); i++) {
+            Dependency dependency = spec.after().get(i);
+            if (dependency.item() != null && dependency.item() >= earlierItems) {
+                throw new InvalidField(
+                        "after[" + i + "].item", "must be the place of an earlier job in this request, counted from 0");
+            }
+            if (dependency.job() != null
+                    && store.states(List.of(dependency.job())).isEmpty()) {
+                throw new InvalidField("after[" + i + "].job", "there is no job " + dependency.job());
+            }
+        }
+    }
+
+    private static JobSpec resolved(JobSpec spec, List<Long> earlier) {
+        return spec.after(spec.after().stream()
+                .map(each -> each.item() == null || each.item() >= earlier.size()
+                        ? each
+                        : new Dependency(earlier.get(each.item().intValue()), null, each.on()))
+                .toList());
+    }
+
+    /** A line break cannot be part of a header, so no key of a user's is taken for that of a later item. */
+    private static @Nullable String keyOf(@Nullable String key, int item) {
+        return key == null || item == 0 ? key : key + "\n" + item;
+    }
+}

@@ -1,0 +1,160 @@
+package dev.ridge.server.jobs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.ridge.api.Job;
+import dev.ridge.api.Json;
+import dev.ridge.formats.Failure;
+import dev.ridge.formats.Words;
+import dev.ridge.host.Threads;
+import dev.ridge.placement.Policy;
+import dev.ridge.server.policy.Policies;
+import dev.ridge.workload.InvalidField;
+import io.quarkus.narayana.jta.QuarkusTransaction;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import jakarta.persistence.EntityManager;
+import jakarta.ws.rs.core.MediaType;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Posts each job that ends to its webhook, at least once, and only to an address that the admin allows. */
+@ApplicationScoped
+public class Webhooks {
+    private static final Logger LOG = Logger.getLogger(Webhooks.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final int AT_ONCE = 32;
+
+    /** After 1, 4, 16 seconds and so on, which makes a day and a half in all. */
+    private static final int MAX_TRIES = 10;
+
+    private final EntityManager entities;
+    private final JobStore jobs;
+    private final Policies policies;
+    private final Semaphore news = new Semaphore(0);
+    private @Nullable HttpClient client;
+
+    Webhooks(EntityManager entities, JobStore jobs, Policies policies) {
+        this.entities = entities;
+        this.jobs = jobs;
+        this.policies = policies;
+    }
+
+    /** An address with nothing in it that a server might read otherwise than Ridge does. */
+    public static URI parse(String field, String address) {
+        if (address.length() <= 2000 && address.matches("(?i)https?://[^@\\\\#]+")) {
+            try {
+                URI uri = new URI(address);
+                if (uri.getHost() != null && !uri.getPath().matches(".*/\\.\\.?([/;\\\\].*)?")) {
+                    return uri;
+                }
+            } catch (URISyntaxException e) {
+                throw new InvalidField(field, "'" + Words.cut(address, 100) + "' is not an address: " + e.getReason());
+            }
+        }
+        throw new InvalidField(
+                field,
+                "must be an http or https address with no user, fragment or .. in it, not '" + Words.cut(address, 100)
+                        + "'");
+    }
+
+    static boolean allowed(String address, Policy policy) {
+        URI wanted = parse("webhook", address);
+        return policy.webhooks().stream()
+                .map(prefix -> parse("webhooks", prefix))
+                .anyMatch(prefix -> prefix.getScheme().equalsIgnoreCase(wanted.getScheme())
+                        && prefix.getHost().equalsIgnoreCase(wanted.getHost())
+                        && prefix.getPort() == wanted.getPort()
+                        && (wanted.getRawPath() + "/")
+                                .startsWith(prefix.getRawPath().replaceFirst("/?$", "/")));
+    }
+
+    /** Once a job with a webhook has ended, and that is committed. */
+    public void wake() {
+        news.release();
+    }
+
+    void start(@Observes StartupEvent start) {
+        Threads.start("webhooks", () -> {
+            while (true) {
+                Duration pause = sendIfPossible();
+                Threads.uninterrupted(() -> news.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS));
+                news.drainPermits();
+            }
+        });
+    }
+
+    /** Returns how long it is until more is due. */
+    private Duration sendIfPossible() {
+        try {
+            List<WebhookEntity> next = QuarkusTransaction.requiringNew()
+                    .call(() -> entities.createQuery("from WebhookEntity order by dueAt", WebhookEntity.class)
+                            .setMaxResults(AT_ONCE)
+                            .getResultList());
+            Instant now = Instant.now();
+            Map<WebhookEntity, CompletableFuture<String>> sent = new LinkedHashMap<>();
+            next.stream()
+                    .filter(hook -> !hook.dueAt.isAfter(now))
+                    .forEach(hook -> sent.put(hook, send(jobs.brief(hook.jobId))));
+            sent.forEach((hook, trouble) -> settle(hook, trouble.join()));
+            return next.isEmpty() ? Duration.ofDays(1) : Duration.between(now, next.get(0).dueAt);
+        } catch (RuntimeException e) {
+            // The database is away, or the server is stopping. What is due stays so.
+            return PATIENCE;
+        }
+    }
+
+    /** Completes with what went wrong, or with nothing. It follows no redirect. */
+    private CompletableFuture<String> send(Job job) {
+        String address = requireNonNull(job.webhook());
+        if (!allowed(address, policies.get())) {
+            return CompletableFuture.completedFuture("its address is no longer allowed");
+        }
+        client = requireNonNullElseGet(
+                client,
+                () -> HttpClient.newBuilder()
+                        .version(HttpClient.Version.HTTP_1_1)
+                        .connectTimeout(PATIENCE)
+                        .build());
+        HttpRequest request = HttpRequest.newBuilder(URI.create(address))
+                .timeout(PATIENCE)
+                .header("Content-Type", MediaType.APPLICATION_JSON)
+                .POST(HttpRequest.BodyPublishers.ofString(Json.write(job)))
+                .build();
+        return client.sendAsync(request, HttpResponse.BodyHandlers.discarding())
+                .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .handle((answer, failure) -> answer == null
+                        ? Failure.describeRoot(failure)
+                        : answer.statusCode() / 100 == 2 ? "" : "it answered " + answer.statusCode());
+    }
+
+    private void settle(WebhookEntity hook, String trouble) {
+        boolean again = !trouble.isEmpty() && hook.tries + 1 < MAX_TRIES;
+        if (!trouble.isEmpty() && (hook.tries == 0 || !again)) {
+            LOG.warn("The webhook of job " + hook.jobId + " failed" + (again ? ", and is tried again: " : " for good: ")
+                    + trouble);
+        }
+        QuarkusTransaction.requiringNew().run(() -> {
+            WebhookEntity stored = entities.merge(
+                    new WebhookEntity(hook.jobId, Instant.now().plusSeconds(1L << (2 * hook.tries)), hook.tries + 1));
+            if (!again) {
+                entities.remove(stored);
+            }
+        });
+    }
+}

@@ -1,0 +1,78 @@
+package dev.ridge.server.policy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.api.JsonInput;
+import dev.ridge.api.Usage;
+import dev.ridge.placement.Policy;
+import dev.ridge.server.auth.ForAdmin;
+import dev.ridge.server.dispatch.Dispatcher;
+import dev.ridge.server.jobs.Webhooks;
+import dev.ridge.server.web.Params;
+import io.smallrye.common.annotation.Blocking;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PATCH;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** The policy, and the use that has been made of the fleet. */
+@Path("/")
+@Blocking
+@Tag(name = "Queue")
+public class PolicyResource {
+    private static final Duration USUAL_SPAN = Duration.ofDays(30);
+
+    private final Policies policies;
+    private final Ledger ledger;
+    private final Dispatcher dispatcher;
+
+    PolicyResource(Policies policies, Ledger ledger, Dispatcher dispatcher) {
+        this.policies = policies;
+        this.ledger = ledger;
+        this.dispatcher = dispatcher;
+    }
+
+    @GET
+    @Path("policy")
+    @Operation(summary = "Show the policy")
+    public Policy get() {
+        return policies.get();
+    }
+
+    @PATCH
+    @ForAdmin
+    @Path("policy")
+    @Consumes(MediaType.WILDCARD)
+    @Operation(summary = "Change fields of the policy")
+    public Policy change(InputStream body) {
+        byte[] patch = Params.bytes(body);
+        return dispatcher.changeAndGet(board -> {
+            Policy policy = JsonInput.patched(board.policy(), patch, Policy.class);
+            policy.webhooks().forEach(address -> Webhooks.parse("webhooks", address));
+            policies.set(policy);
+            board.follow(policy);
+            return policy;
+        });
+    }
+
+    @GET
+    @Path("usage")
+    @Operation(
+            summary = "Sum up GPU hours, energy and waiting time",
+            description = "`by` user, application or model, `since` a time; by default by user, over 30 days.")
+    public Usage.UsageList usage(@RestQuery @Nullable String by, @RestQuery @Nullable String since) {
+        Instant now = Dispatcher.now();
+        return ledger.usage(
+                requireNonNullElse(Params.word("by", by, Usage.By.class), Usage.By.USER),
+                since == null ? now.minus(USUAL_SPAN) : Params.time("since", since),
+                now);
+    }
+}

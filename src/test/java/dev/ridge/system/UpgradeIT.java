@@ -1,0 +1,85 @@
+package dev.ridge.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.ridge.api.Job;
+import dev.ridge.api.JobState;
+import dev.ridge.api.Usage;
+import dev.ridge.server.database.Database;
+import dev.ridge.testing.Cluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A database as the first release left it. */
+class UpgradeIT {
+    @Test
+    void itsJobsAndItsCalibrationOpenWholeAndItsQueueGoesOn(@TempDir Path directory) throws IOException, SQLException {
+        Map<String, String> stored = new HashMap<>();
+        Files.readAllLines(Path.of("src/test/resources/stored/v1.txt"))
+                .forEach(row -> stored.putIfAbsent(row.split(" ", 2)[0], row.split(" ", 2)[1]));
+        try (Cluster host = new Cluster(Files.createDirectory(directory.resolve("host")));
+                Cluster cluster = new Cluster(Files.createDirectory(directory.resolve("old")))) {
+            host.server("--no-agent");
+            try (Connection connection = host.database().connect()) {
+                connection.createStatement().execute("create database old");
+            }
+            Database old = new Database(
+                    host.database().jdbcUrl().replaceFirst("postgres$", "old"),
+                    host.database().user(),
+                    host.database().password());
+            Flyway.configure()
+                    .dataSource(old.jdbcUrl(), old.user(), old.password())
+                    .locations("filesystem:migrations")
+                    .target("1")
+                    .load()
+                    .migrate();
+            try (Connection connection = old.connect()) {
+                connection.createStatement().execute("""
+                        insert into nodes values ('ab2fcbfc63cc', 'vm');
+                        insert into devices values ('ab2fcbfc63cc:cpu', 'ab2fcbfc63cc', 'OFFLINE', false, '%s', '%s', null);
+                        insert into jobs (owner, spec, state, submitted_at) values ('admin', '%s', 'SUCCEEDED', now()), ('admin', '%3$s', 'QUEUED', now());
+                        insert into tasks (job_id, ordinal, failed_on, state) values (1, 0, '{}', 'SUCCEEDED'), (2, 0, '{}', 'QUEUED');
+                        insert into attempts (task_id, node_id, predicted_seconds, basis, explanation, started_at, stopping, ended_at, outcome)
+                            values (1, 'ab2fcbfc63cc', 8, 'CALIBRATION', '%s', now() - interval '1 hour', false, now(), '%s');
+                        insert into allocations (attempt_id, device_id, model, node_name, exclusive, released) values (1, 'ab2fcbfc63cc:cpu', 'AMD EPYC', 'vm', true, true);
+                        insert into measurements (attempt_id, series, body) values (1, 'fft ab2fcbfc63cc:cpu', '%s');
+                        """.formatted(
+                                Stream.of("Hardware", "Calibration", "JobSpec", "Estimate", "Outcome", "Measurement")
+                                        .map(stored::get)
+                                        .toArray()));
+            }
+
+            cluster.with("RIDGE_DB_URL", old.jdbcUrl())
+                    .with("RIDGE_DB_USER", old.user())
+                    .with("RIDGE_DB_PASSWORD", old.password())
+                    .server("--no-agent");
+            cluster.agent("lab", "0,Tesla V100,16384");
+
+            assertThat(cluster.ended(2).state()).isEqualTo(JobState.SUCCEEDED);
+            assertThat(cluster.job(1).attempts())
+                    .extracting(Job.Attempt::predictedSeconds)
+                    .containsExactly(8.0);
+            assertThat(cluster.client().explanation(1).summary()).isEqualTo("AMD EPYC on vm finishes first.");
+            assertThat(cluster.client().exportTimings().lines())
+                    .anyMatch(row -> row.contains(",calibration,"))
+                    .anyMatch(row -> row.startsWith("AMD EPYC,fft,") && row.contains(",job,"));
+            assertThat(cluster.client()
+                            .usage(Usage.By.USER, Instant.EPOCH)
+                            .items()
+                            .get(0)
+                            .cpuHours())
+                    .isCloseTo(1, withinPercentage(1));
+        }
+    }
+}
