@@ -42,7 +42,9 @@ class SourcesTest {
 
     @Test
     void pythonScriptsAreFormattedAndPassTheLinter() throws Exception {
-        check("command -v black && command -v pyflakes3", "set -- bench/against-slurm bench/*.py; black -q --diff -l 120 \"$@\" && pyflakes3 \"$@\"");
+        check(
+                "command -v black && command -v pyflakes3",
+                "set -- bench/against-slurm bench/*.py; black -q --diff -l 120 \"$@\" && pyflakes3 \"$@\"");
     }
 
     @Test

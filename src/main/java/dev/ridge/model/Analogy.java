@@ -4,7 +4,6 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,27 +43,32 @@ final class Analogy {
     /** Takes a witness's times, null where it has none, and returns the weight that it gets. */
     double hear(double credit, Function<String, @Nullable Double> witness) {
         Double onTarget = witness.apply(target);
-        double[] gaps = known.entrySet().stream()
-                .flatMapToDouble(each -> {
-                    Double theirs = witness.apply(each.getKey());
-                    return theirs == null ? DoubleStream.empty() : DoubleStream.of(each.getValue() - theirs);
-                })
-                .toArray();
-        if (onTarget == null || gaps.length == 0) {
+        if (onTarget == null) {
             return 0;
         }
-        double gap = DoubleStream.of(gaps).average().orElseThrow();
-        double misfit = DoubleStream.of(gaps)
-                .map(each -> Math.pow((each - gap) / LIKE_DEVIATION, 2))
-                .sum();
+        int shared = 0;
+        double gaps = 0;
+        double gapSquares = 0;
+        for (Map.Entry<String, Double> each : known.entrySet()) {
+            Double theirs = witness.apply(each.getKey());
+            if (theirs != null) {
+                shared++;
+                gaps += each.getValue() - theirs;
+                gapSquares += (each.getValue() - theirs) * (each.getValue() - theirs);
+            }
+        }
+        if (shared == 0) {
+            return 0;
+        }
+        double gap = gaps / shared;
+        double misfit = Math.max(0, gapSquares - gap * gaps) / (LIKE_DEVIATION * LIKE_DEVIATION);
         // A model on which the witness is silent counts as a middling fit. The tails are heavy, so no witness is ruled
         // out.
-        double weight = credit * Math.pow(1 + (misfit + 2 * (known.size() - gaps.length)) / 3, -2);
+        double weight = credit * Math.pow(1 + (misfit + 2 * (known.size() - shared)) / 3, -2);
         weights += weight;
         sum += weight * (onTarget + gap);
         squares += weight
-                * ((onTarget + gap) * (onTarget + gap)
-                        + misfit * LIKE_DEVIATION * LIKE_DEVIATION / gaps.length / gaps.length);
+                * ((onTarget + gap) * (onTarget + gap) + misfit * LIKE_DEVIATION * LIKE_DEVIATION / shared / shared);
         return weight;
     }
 

@@ -33,8 +33,7 @@ final class ApplicationModel {
     private double unitsDone;
     private @Nullable Map<String, Double> profile;
 
-    /** Returns whether this may be news beyond its model: it is the first, second, fourth, eighth and so on there. */
-    boolean learn(String model, Work.Program program, double seconds, boolean imported) {
+    Applications.News learn(String model, Work.Program program, double seconds, boolean imported) {
         // Before its first success anywhere, the fault may well have been the program's own. Each model gets one more
         // trial.
         if (successes++ == 0 || ++successesSinceFailure == FORGIVEN_AFTER) {
@@ -46,7 +45,9 @@ final class ApplicationModel {
         unitsDone += program.units();
         boolean news = Long.bitCount(runs.total()) == 1 || successesSinceFailure == FORGIVEN_AFTER;
         profile = news ? null : profile;
-        return news;
+        return runs.total() == 1
+                ? Applications.News.TO_ALL
+                : news ? Applications.News.TO_APPLICATION : Applications.News.TO_MODEL;
     }
 
     void failed(String model, double leastPerUnit) {

@@ -2,7 +2,7 @@ package dev.ridge.model;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import java.util.List;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +37,17 @@ final class Applications {
     private record Witness(String firstWord, ApplicationModel model) {}
 
     /** An application's time on a model over its mean time on those where it has run, until there is news. */
-    private final Map<List<String>, Carry> carries = Recent.map(MAX_APPLICATIONS);
+    private final Map<String, Map<String, Carry>> carries = Recent.map(MAX_APPLICATIONS);
+
+    /** Whose predictions a run is worth making anew. */
+    enum News {
+        /** Those of its application on its model. */
+        TO_MODEL,
+        /** Also those on other models: it is the second, fourth, eighth and so on there. */
+        TO_APPLICATION,
+        /** Also what other applications borrow: it is the first there. */
+        TO_ALL
+    }
 
     private record Carry(LogFactor overMean, @Nullable Limit limit) {}
 
@@ -45,16 +55,17 @@ final class Applications {
         this.strengths = strengths;
     }
 
-    /** Returns whether this is news to other applications too. */
-    boolean learn(String model, Work.Program program, double seconds, boolean imported) {
+    News learn(String model, Work.Program program, double seconds, boolean imported) {
         ApplicationModel application = application(program.application());
-        boolean news = application.learn(model, program, seconds, imported);
+        News news = application.learn(model, program, seconds, imported);
         if (application.models() > 1) {
             witnesses.put(program.application(), new Witness(firstWord(program.application()), application));
         }
         modestSeconds.add(seconds * strengths.apply(model).overall());
-        if (news) {
+        if (news == News.TO_ALL) {
             carries.clear();
+        } else if (news == News.TO_APPLICATION) {
+            carries.remove(program.application());
         }
         return news;
     }
@@ -107,11 +118,12 @@ final class Applications {
                                         .min()
                                         .orElseThrow())));
         double least = application.leastSeconds(model, program.units());
-        // The more often an application is run, the more it is worth to find that it has a better home. The stake is
+        // The more often an application is run, the more it is worth to find that it has a better home, up to the fast
+        // end of the interval. The stake is
         // never more than its work so far.
         double hope = Math.exp(-carried.margin()
                 / LogFactor.DEVIATIONS
-                * Math.min(3, Math.sqrt(2 * Math.log(1.0 + application.successes()))));
+                * Math.min(LogFactor.DEVIATIONS, Math.sqrt(2 * Math.log(1.0 + application.successes()))));
         return Prediction.of(atLeast(carried.times(pace), least), Prediction.Basis.OTHER_MODELS, carry.limit(), 0)
                 .untried(
                         application.failures(model),
@@ -119,7 +131,7 @@ final class Applications {
     }
 
     private Carry carry(String name, ApplicationModel application, String model) {
-        return carries.computeIfAbsent(List.of(name, model), key -> {
+        return carries.computeIfAbsent(name, key -> new HashMap<>()).computeIfAbsent(model, key -> {
             Map<String, Double> known = application.profile();
             Analogy analogy = new Analogy(known, model, strengths);
             String word = firstWord(name);

@@ -4,10 +4,13 @@ import dev.ridge.fleet.Stamp;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,7 @@ final class Drift {
     private static final Map<String, String> PLURALS = Map.of("fft", "FFTs", COMMANDS, "Commands");
 
     private final Map<String, Watched> devices = new HashMap<>();
+    private final Map<String, Set<String>> siblingsByLikeness = new HashMap<>();
     private final List<Finding> findings = new ArrayList<>();
 
     private record Trouble(Finding.Kind kind, String subject) {}
@@ -33,11 +37,19 @@ final class Drift {
 
     /** Devices of equal {@code likeness} are siblings. */
     void watch(String deviceId, String likeness) {
+        leaveSiblings(deviceId);
         watched(deviceId).likeness = likeness;
+        siblingsByLikeness.computeIfAbsent(likeness, key -> new TreeSet<>()).add(deviceId);
     }
 
     void forget(String deviceId) {
+        leaveSiblings(deviceId);
         devices.remove(deviceId);
+    }
+
+    private void leaveSiblings(String deviceId) {
+        Optional.ofNullable(siblingsByLikeness.get(watched(deviceId).likeness))
+                .ifPresent(siblings -> siblings.remove(deviceId));
     }
 
     Pace pace(String deviceId, String subject) {
@@ -100,12 +112,10 @@ final class Drift {
     /** A device's pace has been measured anew, which may also change how its siblings look. */
     void judge(String deviceId, String subject, boolean moved) {
         String likeness = watched(deviceId).likeness;
-        Map<String, Pace> siblings = new TreeMap<>();
-        devices.forEach((id, device) -> {
-            if (device.likeness.equals(likeness) && device.paces.containsKey(subject)) {
-                siblings.put(id, pace(id, subject));
-            }
-        });
+        Map<String, Pace> siblings = new LinkedHashMap<>();
+        siblingsByLikeness.getOrDefault(likeness, Set.of()).stream()
+                .filter(id -> watched(id).paces.containsKey(subject))
+                .forEach(id -> siblings.put(id, pace(id, subject)));
         double[] settled = siblings.values().stream()
                 .filter(Pace::settled)
                 .mapToDouble(Pace::offset)

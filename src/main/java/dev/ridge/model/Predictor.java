@@ -193,15 +193,16 @@ public final class Predictor implements Oracle {
         models.remember(model, run.strength());
         Work.Program program = run.program();
         DoubleConsumer lesson = offset -> {
-            if (applications.learn(model, program, run.seconds() / Math.exp(offset), run.imported())) {
-                changedAll();
+            switch (applications.learn(model, program, run.seconds() / Math.exp(offset), run.imported())) {
+                case TO_ALL -> changedAll();
+                case TO_APPLICATION -> changed(program);
+                case TO_MODEL -> {
+                    changedTopics.add(program.topic());
+                    Optional.ofNullable(answers.get(program.topic()))
+                            .map(known -> known.remove(model))
+                            .ifPresent(dropped -> cached -= dropped.size());
+                }
             }
-            changedTopics.add(program.topic());
-            // What is carried over to other models follows the next news.
-            Optional.ofNullable(answers.get(program.topic()))
-                    .ifPresent(known -> cached -= Optional.ofNullable(known.remove(model))
-                            .map(Map::size)
-                            .orElse(0));
         };
         if (run.deviceId() == null || models.device(run.deviceId()).isEmpty()) {
             lesson.accept(0);

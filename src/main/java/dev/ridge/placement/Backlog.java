@@ -1,10 +1,11 @@
 package dev.ridge.placement;
 
-import java.time.Instant;
+import dev.ridge.model.Work;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,8 @@ final class Backlog {
     /** Short jobs go first, but a job is passed only by those that arrive within ten times its length. */
     private static final double AGING = 0.1;
 
-    /** A batch needs several passes to balance the pools. */
-    private static final int REVIEWS_PER_EVENT = 8;
+    /** For the makespan it is twice as many, as a batch needs several passes to balance the pools. */
+    private static final int REVIEWS_PER_EVENT = 4;
 
     private static final int MOST_REVIEWS = 10_000;
     private static final int EVENTS_PER_REPLAN = 250;
@@ -40,6 +41,8 @@ final class Backlog {
 
     /** By application: its one task that runs on, or waits for, a model that it has not been tried on. */
     private final Map<String, Long> trials = new HashMap<>();
+
+    private final Map<String, DoubleSummaryStatistics> logUnits = new HashMap<>();
 
     /** The logarithm of the usual run time of recent jobs. */
     private double usualLogSeconds = Double.NaN;
@@ -63,11 +66,15 @@ final class Backlog {
 
     void add(Entry entry) {
         entries.put(entry.id, entry);
+        if (entry.demand().work() instanceof Work.Program program) {
+            logUnits.computeIfAbsent(program.topic(), topic -> new DoubleSummaryStatistics())
+                    .accept(Math.log(program.units()));
+        }
         ring.add(entry);
-        if (entry.task.terms().deadline() != null) {
+        if (Double.isFinite(entry.deadline)) {
             deadlineRing.add(entry);
         }
-        priorities.merge(entry.task.terms().priority(), 1, Integer::sum);
+        priorities.merge(entry.priority, 1, Integer::sum);
         kinds.sort(entry);
         order(entry);
         if (place(entry, null) != null && entry.seats == 1) {
@@ -84,7 +91,10 @@ final class Backlog {
         leaveLine(entry);
         entries.remove(entry.id);
         entry.gone = true;
-        priorities.computeIfPresent(entry.task.terms().priority(), (priority, count) -> count == 1 ? null : count - 1);
+        priorities.computeIfPresent(entry.priority, (priority, count) -> count == 1 ? null : count - 1);
+        if (entries.isEmpty()) {
+            logUnits.clear();
+        }
         if (ring.size() > 2 * entries.size() + 100) {
             ring.removeIf(each -> each.gone);
             deadlineRing.removeIf(each -> each.gone);
@@ -98,13 +108,16 @@ final class Backlog {
     }
 
     boolean isTrial(Entry entry) {
-        return Long.valueOf(entry.id).equals(trials.get(entry.demand().work().topic()));
+        return Long.valueOf(entry.id).equals(trials.get(entry.topic));
     }
 
     /** Weighs the next few jobs again. Time alone counts as an event. */
     void reviewSome() {
-        review(ring, (int)
-                Math.min(MOST_REVIEWS, (long) REVIEWS_PER_EVENT * Math.min(Math.max(1, events), entries.size())));
+        review(ring, (int) Math.min(
+                MOST_REVIEWS,
+                (moment.policy.objective() == Objective.MAKESPAN ? 2L : 1L)
+                        * REVIEWS_PER_EVENT
+                        * Math.min(Math.max(1, events), entries.size())));
         review(deadlineRing, Math.min(REVIEWS_PER_EVENT, deadlineRing.size()));
         events = 0;
     }
@@ -160,7 +173,7 @@ final class Backlog {
         order(entry);
         place(entry, all);
         int choice = entry.choice;
-        boolean trial = trials.remove(entry.demand().work().topic(), entry.id);
+        boolean trial = trials.remove(entry.topic, entry.id);
         leaveLine(entry);
         entry.choice = choice;
         return trial;
@@ -181,9 +194,11 @@ final class Backlog {
     }
 
     private @Nullable Quote place(Entry entry, @Nullable List<Quote> all) {
-        String topic = entry.demand().work().topic();
-        trials.remove(topic, entry.id);
-        boolean mayTry = entry.task.terms().deadline() == null && !trials.containsKey(topic);
+        String topic = entry.topic;
+        if (!trials.isEmpty()) {
+            trials.remove(topic, entry.id);
+        }
+        boolean mayTry = Double.isInfinite(entry.deadline) && !trials.containsKey(topic);
         Quote best = quoter.best(entry, mayTry, all);
         if (best != null && best.has(Quote.LATE) && !entry.hurries()) {
             entry.tier++;
@@ -204,8 +219,13 @@ final class Backlog {
     /** The order is the same in every pool, and time alone does not change it. */
     private void order(Entry entry) {
         kinds.freshen(entry);
-        long earned = entry.task.terms().priority()
-                + (long) (Math.max(0, moment.now - entry.since) / moment.policy.agingSeconds());
+        if (entry.guessed()
+                && entry.demand().work() instanceof Work.Program program
+                && logUnits.containsKey(program.topic())) {
+            entry.relativeUnits =
+                    program.units() / Math.exp(logUnits.get(program.topic()).getAverage());
+        }
+        long earned = entry.priority + (long) (Math.max(0, moment.now - entry.since) / moment.policy.agingSeconds());
         // It rises only to a priority that some other job has, so that jobs of one priority stay in their own order.
         Long reached = priorities.size() > 1 ? priorities.floorKey(earned) : null;
         if (reached != null && 2 * reached > entry.tier) {
@@ -221,9 +241,9 @@ final class Backlog {
         if (entry.requires().leastDevices() > 1 && !Double.isNaN(usualLogSeconds)) {
             shortest = Math.min(shortest, Math.exp(usualLogSeconds));
         }
-        Instant deadline = entry.task.terms().deadline();
-        entry.key = entry.hurries() && deadline != null
-                ? Planner.seconds(deadline)
-                : AGING * entry.since + (moment.policy.objective() == Objective.MAKESPAN ? -shortest : shortest);
+        entry.key = entry.hurries()
+                ? entry.deadline
+                : AGING * entry.since
+                        + (moment.policy.objective() == Objective.MAKESPAN && !entry.guessed() ? -shortest : shortest);
     }
 }

@@ -1,5 +1,6 @@
 package dev.ridge.placement;
 
+import dev.ridge.model.Prediction;
 import dev.ridge.workload.Requirements;
 import java.util.Comparator;
 import java.util.SplittableRandom;
@@ -15,6 +16,15 @@ final class Entry extends Line.Node {
     final long id;
     final double since;
 
+    /** These repeat what the task holds, as reaching it costs more than the rest of a quote. */
+    private final Demand demand;
+
+    final String topic;
+    final long priority;
+
+    /** Infinity for none. */
+    final double deadline;
+
     /** Its height in a treap: as good as random, and the same in every run. */
     final long lot;
 
@@ -28,6 +38,9 @@ final class Entry extends Line.Node {
 
     /** Where its units lie between those of its kind's two predictions. */
     double size;
+
+    /** Its units over the usual ones of its application. That is all that tells jobs apart until one has finished. */
+    double relativeUnits = 1;
 
     /** Which of its kind's options it waits for; negative while no device can take it. */
     int choice = -1;
@@ -51,7 +64,13 @@ final class Entry extends Line.Node {
         id = task.id();
         since = Planner.seconds(task.since());
         lot = new SplittableRandom(id).nextLong();
-        tier = 2 * task.terms().priority();
+        demand = task.demand();
+        topic = demand.work().topic();
+        priority = task.terms().priority();
+        deadline = task.terms().deadline() == null
+                ? Double.POSITIVE_INFINITY
+                : Planner.seconds(task.terms().deadline());
+        tier = 2 * priority;
     }
 
     boolean precedes(long otherTier, double otherKey, long otherId) {
@@ -59,11 +78,11 @@ final class Entry extends Line.Node {
     }
 
     Demand demand() {
-        return task.demand();
+        return demand;
     }
 
     Requirements requires() {
-        return task.demand().requires();
+        return demand.requires();
     }
 
     Option option() {
@@ -72,7 +91,11 @@ final class Entry extends Line.Node {
 
     /** Its run time under one of its kind's options. */
     double seconds(int option) {
-        return kind.seconds(option, size);
+        return kind.seconds(option, size) * (guessed() ? relativeUnits : 1);
+    }
+
+    boolean guessed() {
+        return kind.count() > 0 && kind.prediction(0).basis() == Prediction.Basis.GUESS;
     }
 
     boolean hurries() {

@@ -67,10 +67,7 @@ final class Kinds {
     void freshen(Entry entry) {
         Kind kind = entry.kind;
         if (kind.predictedAt < clock
-                && kind.predictedAt
-                        < Math.max(
-                                allChangedAt,
-                                changedAt.getOrDefault(entry.demand().work().topic(), 0L))) {
+                && kind.predictedAt < Math.max(allChangedAt, changedAt.getOrDefault(entry.topic, 0L))) {
             kind.predict(oracle);
         }
         kind.predictedAt = clock;

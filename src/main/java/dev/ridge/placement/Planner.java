@@ -22,7 +22,7 @@ public final class Planner {
     private final Oracle oracle;
     private final Parts parts;
     private final Throttle throttle = new Throttle();
-    private final Map<Long, Task> arrivals = new LinkedHashMap<>();
+    private Map<Long, Task> arrivals = new LinkedHashMap<>();
     private boolean replan;
 
     public Planner(Oracle oracle) {
@@ -189,7 +189,8 @@ public final class Planner {
         }
         parts.runs().advance(fleet.pools());
         arrivals.values().forEach(task -> parts.backlog().add(entry(task)));
-        arrivals.clear();
+        // Clearing would take as long as the largest batch ever was.
+        arrivals = new LinkedHashMap<>();
     }
 
     private void over(Task task) {

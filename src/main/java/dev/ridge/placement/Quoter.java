@@ -1,7 +1,6 @@
 package dev.ridge.placement;
 
 import dev.ridge.model.Prediction;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -78,10 +77,7 @@ final class Quoter {
                         * Math.sqrt(Math.sqrt(Math.sqrt(work)));
         };
         int flaws = handicap + flaws(entry, index, wait);
-        Instant deadline = entry.task.terms().deadline();
-        if (deadline != null
-                && Planner.seconds(deadline) > moment.now
-                && wait + atWorst > DEADLINE_SHARE * (Planner.seconds(deadline) - moment.now)) {
+        if (entry.deadline > moment.now && wait + atWorst > DEADLINE_SHARE * (entry.deadline - moment.now)) {
             return new Quote(index, wait, seconds, wait + atWorst, flaws + Quote.LATE);
         }
         return new Quote(index, wait, seconds, cost, flaws);
@@ -110,8 +106,7 @@ final class Quoter {
             return 0;
         }
         double wait = Math.max(Planner.SOON_SECONDS, ready + crowd.work() / pool.size);
-        boolean preempts = crowd.seats() + option.seats
-                <= pool.free() + pool.seatsThatYieldTo(entry.task.terms().priority());
+        boolean preempts = crowd.seats() + option.seats <= pool.free() + pool.seatsThatYieldTo(entry.priority);
         return preempts ? Math.min(wait, (double) moment.policy.graceSeconds()) : wait;
     }
 

@@ -30,7 +30,7 @@ final class Reservations {
         Option option = entry.option();
         boolean large = (option.seats > 1 || entry.demand().large())
                 && option.pool.reservations <= (option.pool.sites.size() - 1) / NODES_PER_RESERVATION;
-        if (!large && option.pool.seatsThatYieldTo(entry.task.terms().priority()) == 0) {
+        if (!large && option.pool.seatsThatYieldTo(entry.priority) == 0) {
             return;
         }
         ToDoubleFunction<Seat> freeBy = seat -> freeBy(seat, entry);
