@@ -142,6 +142,22 @@ public record Estimate(
                 items);
     }
 
+    /** An array is weighed by one of its tasks, whose end is not the job's. */
+    public Estimate ofOneTask() {
+        return refused
+                ? this
+                : new Estimate(
+                        "For one task of the array: " + summary,
+                        false,
+                        rule,
+                        decidedAt,
+                        expectedStart,
+                        null,
+                        runnerUp,
+                        reservation,
+                        items);
+    }
+
     private static Instant after(Instant now, double seconds) {
         return now.plusMillis(Math.round(1000 * Math.min(MAX_SECONDS, seconds)));
     }

@@ -47,6 +47,10 @@ public final class Reasons {
         if (waiting instanceof Waiting.ForQuota quota) {
             return Optional.of("it waits for its owner's quota of " + Words.count(quota.maxGpus(), "GPU"));
         }
+        if (waiting instanceof Waiting.BeyondQuota quota) {
+            return Optional.of(
+                    "it cannot run until its owner's quota of " + Words.count(quota.maxGpus(), "GPU") + " is raised");
+        }
         if (waiting instanceof Waiting.ForArray array) {
             return Optional.of("its array may run " + Words.count(array.maxRunning(), "task") + " at a time");
         }

@@ -155,7 +155,8 @@ final class SbatchOptions {
                 ? Long.valueOf(number("gpus-per-task", 1) * tasks(1))
                 : numbers.get("gpus");
         // As in Slurm, a script that asks for no GPU gets none.
-        long devices = requireNonNullElse(gpus, models.isEmpty() ? 0L : 1L);
+        long devices = requireNonNullElse(
+                gpus, models.isEmpty() && !numbers.containsKey("cc") && !numbers.containsKey("vram") ? 0L : 1L);
         long cpus = numbers.containsKey("cpus-per-gpu")
                 ? number("cpus-per-gpu", 1) * Math.max(1, devices)
                 : number("cpus-per-task", 1) * tasks(devices);

@@ -53,7 +53,13 @@ public final class ScenarioFiles {
         Set<String> ids = new HashSet<>();
         Set<Map.Entry<String, Requirements>> runnable = new HashSet<>();
         List<Arrival> jobs = new ArrayList<>();
-        for (Csv.Row row : rows(jobsFile, "id", ARRIVAL, APPLICATION, "units")) {
+        List<Csv.Row> rows = rows(jobsFile, "id", ARRIVAL, APPLICATION, "units");
+        rows.get(0)
+                .otherColumns(
+                        "id|units|gpus|max_gpus|cpus|host_memory_mib|user|owner|priority|time_limit_s|deadline_s|preemptible|"
+                                + ARRIVAL + "|" + APPLICATION)
+                .forEach(column -> notes.accept(jobsFile + ": the column '" + column + "' is not used."));
+        for (Csv.Row row : rows) {
             Arrival job = job(row);
             String application = job.work().application();
             if (!ids.add(job.id())) {

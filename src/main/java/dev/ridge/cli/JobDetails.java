@@ -1,12 +1,15 @@
 package dev.ridge.cli;
 
 import dev.ridge.api.Job;
+import dev.ridge.api.JobState;
 import dev.ridge.formats.Durations;
 import dev.ridge.formats.Numbers;
 import dev.ridge.formats.Words;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
+import dev.ridge.workload.JobArray;
 import dev.ridge.workload.Requirements;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -41,6 +44,8 @@ final class JobDetails {
                                 : job.after().stream()
                                         .map(other -> "job " + other.job() + " (" + Words.of(other.on()) + ")")
                                         .collect(Collectors.joining(", ")))
+                .detail("Array", Table.cell(job.array(), JobDetails::array))
+                .detail("Held", job.held() && job.state() == JobState.RUNNING ? "nothing more of it will start" : null)
                 .detail("Webhook", job.webhook())
                 .row("State", Words.of(job.state()) + (job.reason() == null ? "" : ": " + job.reason()))
                 .detail(
@@ -48,15 +53,17 @@ final class JobDetails {
                         job.array() == null
                                 ? null
                                 : JobText.counts(job) + "; `ridge tasks " + job.id() + "` lists them");
-        for (int i = 0; job.array() == null && i < job.attempts().size(); i++) {
-            table.row(
-                    job.attempts().size() == 1 ? "Attempt" : "Attempt " + (i + 1),
-                    attempt(job.attempts().get(i)));
-        }
+        attempts(table, job.array() == null ? job.attempts() : List.of());
         Optional.ofNullable(job.result())
                 .ifPresent(result ->
                         result(table, result, job.workload() instanceof BuiltIn builtIn && builtIn.fileBytes() > 0));
         return table.toString();
+    }
+
+    private static void attempts(Table table, List<Job.Attempt> attempts) {
+        for (int i = 0; i < attempts.size(); i++) {
+            table.row(attempts.size() == 1 ? "Attempt" : "Attempt " + (i + 1), attempt(attempts.get(i)));
+        }
     }
 
     private static void result(Table table, Job.Result result, boolean files) {
@@ -102,6 +109,11 @@ final class JobDetails {
                                 .collect(Collectors.joining(", ")))
                 .filter(words -> words != null && !words.isEmpty())
                 .collect(Collectors.joining(", "));
+    }
+
+    private static String array(JobArray array) {
+        return Words.count(array.size(), "task") + " from " + array.first() + " to " + array.last()
+                + (array.maxRunning() == null ? "" : ", " + array.maxRunning() + " at a time");
     }
 
     private static @Nullable String application(Command command) {

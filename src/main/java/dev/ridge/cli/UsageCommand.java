@@ -3,10 +3,10 @@ package dev.ridge.cli;
 import dev.ridge.api.Usage;
 import dev.ridge.client.UserClient;
 import dev.ridge.formats.Durations;
-import dev.ridge.formats.Numbers;
 import dev.ridge.formats.Words;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,11 +60,15 @@ final class UsageCommand implements Runnable {
                 .forEach(row -> table.row(
                         Words.cut(row.name(), 44),
                         row.jobs(),
-                        Numbers.brief(row.gpuHours()),
-                        Numbers.brief(row.cpuHours()),
-                        Numbers.brief(row.energyKwh()),
+                        hundredths(row.gpuHours()),
+                        hundredths(row.cpuHours()),
+                        hundredths(row.energyKwh()),
                         Table.cell(row.meanWaitSeconds(), Durations::format),
                         Table.cell(row.maxWaitSeconds(), Durations::format)));
         return table.toString();
+    }
+
+    private static String hundredths(double value) {
+        return String.format(Locale.ROOT, "%.2f", value);
     }
 }

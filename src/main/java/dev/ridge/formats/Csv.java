@@ -73,6 +73,12 @@ public final class Csv {
             }
         }
 
+        public List<String> otherColumns(String known) {
+            return header.stream()
+                    .filter(name -> !key(name).isEmpty() && spellings(known).noneMatch(key(name)::equals))
+                    .toList();
+        }
+
         public String text(String column) {
             return value(column, cell -> cell);
         }

@@ -1,5 +1,8 @@
 package dev.ridge.placement;
 
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
 /** One user's use of the fleet. */
 final class Account {
     Quota quota = Quota.USUAL;
@@ -10,6 +13,9 @@ final class Account {
     /** Running or reserved. */
     int gpus;
 
+    /** The user's queued jobs of several GPUs. */
+    final NavigableSet<Entry> gangs = new TreeSet<>(Entry.ORDER);
+
     /** The user's use for each share, after {@code more}. The user for whom this is least goes next. */
     double standing(double more) {
         return (used + more) / quota.share();
@@ -17,5 +23,12 @@ final class Account {
 
     boolean mayTake(int moreGpus) {
         return moreGpus == 0 || quota.allows(gpus + (long) moreGpus);
+    }
+
+    /** Within the quota, with room left in it for a larger job that is ahead, which smaller ones would otherwise starve. */
+    boolean mayStart(Entry entry) {
+        Entry ahead = gangs.lower(entry);
+        int gpus = entry.option().gpus();
+        return mayTake(gpus == 0 || ahead == null || ahead.reservation != null ? gpus : gpus + ahead.seats);
     }
 }

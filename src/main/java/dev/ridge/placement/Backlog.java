@@ -153,6 +153,7 @@ final class Backlog {
         for (Entry entry : ring) {
             if (!entry.gone) {
                 entry.choice = -1;
+                entry.account.gangs.clear();
                 kinds.sort(entry);
                 order(entry);
                 all.add(entry);

@@ -11,6 +11,8 @@ final class Entry extends Line.Node {
     static final Comparator<Entry> ORDER =
             (one, other) -> one.id == other.id ? 0 : one.precedes(other.tier, other.key, other.id) ? -1 : 1;
 
+    static final long RESERVED_TIER = Long.MAX_VALUE - 1;
+
     final Task task;
     final Account account;
     final long id;

@@ -237,7 +237,9 @@ final class Explainer {
     }
 
     private Offer offer(Entry entry, Option option, Seat seat, double wait) {
-        boolean guessed = wait > 0 && seat.run != null && seat.run.prediction.basis() == Prediction.Basis.GUESS;
+        boolean guessed = wait > 0
+                && (option.seats > 1 ? seat.site.runs.stream() : Stream.ofNullable(seat.run))
+                        .anyMatch(run -> run.prediction.basis() == Prediction.Basis.GUESS);
         return new Offer(
                 seat.device,
                 option.seats,

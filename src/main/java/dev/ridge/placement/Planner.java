@@ -150,12 +150,12 @@ public final class Planner {
                 .<Waiting>map(
                         task -> new Waiting.ForArray(requireNonNull(task.terms().maxRunning())))
                 .or(() -> parts.backlog().entry(taskId).map(entry -> {
-                    boolean capped = entry.choice < 0
-                            ? entry.kind.count() > 0
-                            : entry.reservation == null
-                                    && !entry.account.mayTake(entry.option().gpus());
-                    if (capped) {
-                        return new Waiting.ForQuota(requireNonNullElse(entry.account.quota.maxGpus(), 0L));
+                    long maxGpus = requireNonNullElse(entry.account.quota.maxGpus(), 0L);
+                    if (entry.choice < 0 && entry.kind.count() > 0) {
+                        return new Waiting.BeyondQuota(maxGpus);
+                    }
+                    if (entry.choice >= 0 && entry.reservation == null && !entry.account.mayStart(entry)) {
+                        return new Waiting.ForQuota(maxGpus);
                     }
                     return entry.choice < 0 || entry.option().pool.size == 0
                             ? new Waiting.ForFleet()

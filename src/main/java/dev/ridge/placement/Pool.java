@@ -110,12 +110,18 @@ final class Pool {
         }
         line.add(entry);
         queued++;
+        if (entry.seats > 1) {
+            entry.account.gangs.add(entry);
+        }
         queuedWork += entry.work;
     }
 
     void remove(Entry entry) {
         Line line = requireNonNull(line(entry.account));
         line.remove(entry);
+        if (entry.seats > 1) {
+            entry.account.gangs.remove(entry);
+        }
         if (line.size() == 0) {
             lines.remove(line);
         }

@@ -106,8 +106,10 @@ final class Quoter {
             return 0;
         }
         double wait = Math.max(Planner.SOON_SECONDS, ready + crowd.work() / pool.size);
-        boolean preempts = crowd.seats() + option.seats <= pool.free() + pool.seatsThatYieldTo(entry.priority);
-        return preempts ? Math.min(wait, (double) moment.policy.graceSeconds()) : wait;
+        int yielding = pool.seatsThatYieldTo(entry.priority);
+        boolean preempts = yielding > 0 && crowd.seats() + option.seats <= pool.free() + yielding;
+        // Most programs leave at their TERM, long before the grace time is up.
+        return preempts && ready > 0 ? Planner.SOON_SECONDS : wait;
     }
 
     /** Another user's jobs go first until that user's standing has caught up with this one's. */

@@ -84,7 +84,7 @@ final class Reservations {
                         entry.requires(), run -> !inTheWay.contains(run), other -> !other.equals(reservation))) {
             inTheWay.add(others.next());
         }
-        reservation.guaranteed = moment.now < reservation.by
+        reservation.guaranteed = moment.now <= reservation.by
                 && inTheWay.stream().allMatch(run -> run.certainToEnd() || run.yieldsTo(entry.task));
         // A job is preempted no sooner than the rest of the room is about to be free.
         return ready > evictionEnd()
@@ -130,6 +130,7 @@ final class Reservations {
                 entry.option().pool.reservations++;
             } else {
                 release(entry);
+                entry.tier = 2 * entry.priority;
                 backlog.review(entry, null);
             }
         }
@@ -140,6 +141,10 @@ final class Reservations {
         reservation.site.reservations.add(reservation);
         reservation.seats.forEach(seat -> seat.change(() -> seat.reservation = reservation));
         reservation.entry.reservation = reservation;
+        // Nothing passes it any more, and the waits of others should say so.
+        reservation.entry.option().pool.remove(reservation.entry);
+        reservation.entry.tier = Entry.RESERVED_TIER;
+        reservation.entry.option().pool.add(reservation.entry);
         reservation.entry.account.gpus += reservation.gpus();
         reservation.entry.option().pool.reservations++;
         tighten(reservation);

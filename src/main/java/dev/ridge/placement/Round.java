@@ -61,8 +61,7 @@ final class Round {
             if (entry == null) {
                 return;
             }
-            boolean allowed = entry.reservation == null
-                    && entry.account.mayTake(entry.option().gpus());
+            boolean allowed = entry.reservation == null && entry.account.mayStart(entry);
             if (allowed && !pool.idle.isEmpty() && (weigh(entry) || start(entry, seatsFor(entry)))) {
                 places.clear();
                 continue;

@@ -5,8 +5,11 @@ public sealed interface Waiting {
     /** It waits its turn for a device, or for its reservation. */
     record ForDevice(Choice choice) implements Waiting {}
 
-    /** Its user has as many GPUs as the quota allows, or it needs more than that. */
+    /** Its user has as many GPUs as the quota allows. */
     record ForQuota(long maxGpus) implements Waiting {}
+
+    /** It needs more GPUs than the quota has been lowered to. */
+    record BeyondQuota(long maxGpus) implements Waiting {}
 
     /** As many tasks of its array as may run at a time are ahead of it. */
     record ForArray(long maxRunning) implements Waiting {}

@@ -5,6 +5,7 @@ import static dev.ridge.testing.Tasks.by;
 import static dev.ridge.testing.Tasks.needing;
 import static dev.ridge.testing.Tasks.on;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.ridge.capacity.Speeds;
 import dev.ridge.fleet.Device;
@@ -14,7 +15,6 @@ import dev.ridge.testing.Tasks;
 import dev.ridge.workload.Requirements;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -137,7 +137,31 @@ class QueueTest {
                         job(5, 100),
                         job(6, 100)))
                 .containsExactlyInAnyOrder(1L, 4L, 5L, 6L);
-        assertThat(Stream.of(2L, 3L).map(planner::waiting)).containsOnly(Optional.of(new Waiting.ForQuota(1)));
+        assertThat(Stream.of(2L, 3L).flatMap(id -> planner.waiting(id).stream()))
+                .containsExactly(new Waiting.ForQuota(1), new Waiting.BeyondQuota(1));
+    }
+
+    @Test
+    void aUsersSmallJobsDoNotKeepTheQuotaFromALargerOneThatIsAhead() {
+        planner.entitle("owner", new Quota(1, 2L, null));
+        starts(0, job(1, 10));
+
+        assertThat(starts(
+                        1,
+                        on(needing(job(2, 10), Requirements.of(2, 2, 0, 0), null), by("owner", 9)),
+                        job(3, 1),
+                        job(4, 1)))
+                .isEmpty();
+        assertThat(startsAfterEndOf(1, 10)).containsExactly(2L);
+    }
+
+    @Test
+    void theWaitOfAJobOfHigherPriorityCountsAReservationThatWasMadeBeforeIt() {
+        starts(0, job(1, 100));
+        starts(0, needing(job(2, 50), FOUR, null));
+        starts(0, on(needing(job(3, 50), FOUR, null), by("other", 9)));
+
+        assertThat(choice(3).offer().waitSeconds()).isCloseTo(150, within(0.01));
     }
 
     @Test

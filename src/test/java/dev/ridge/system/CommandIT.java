@@ -160,7 +160,7 @@ class CommandIT {
         assertThat(cluster.log(Long.parseLong(id))).isEqualTo("3.10 no\n");
         assertThat(cluster.ridge("job", id, "--json").json().get("priority").asInt())
                 .isEqualTo(5);
-        assertThat(cluster.ridge("jobs").out()).containsPattern(id + " +succeeded +mine +Tesla T4");
+        assertThat(cluster.ridge("jobs").out()).containsPattern(id + " +admin +succeeded +mine +Tesla T4");
         assertThat(cluster.ridge("explain", id).out()).containsPattern("\\* +Tesla T4");
     }
 

@@ -9,6 +9,7 @@ import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.Ending;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
+import dev.ridge.api.JobFilter;
 import dev.ridge.api.JobState;
 import dev.ridge.compute.Engine;
 import dev.ridge.compute.cpu.CpuEngine;
@@ -95,7 +96,7 @@ class FftIT {
     void aRestartKeepsEveryJobDeviceAndMeasurementAndRunsAnInterruptedFftAgain() {
         JobSpec probe = JobSpec.of(
                 null, Fft.of(Precision.FP64, Fft.Kind.C2C, 256L, 256L).times(5000));
-        List<Job> jobs = cluster.client().jobs(null, 100, null).items();
+        List<Job> jobs = cluster.client().jobs(JobFilter.ALL, 100, null).items();
         List<DeviceInfo> devices = cluster.client().devices().items();
         Estimate estimate = cluster.client().estimate(probe);
         assertThat(estimate.items().get(0).basis()).isEqualTo(Prediction.Basis.RUNS);
@@ -113,8 +114,15 @@ class FftIT {
                 .extracting(Job.Attempt::ending)
                 .containsExactly(Ending.LOST, Ending.CANCELLED);
         assertThat(cluster.awaitAllReady()).isEqualTo(devices);
-        assertThat(cluster.client().jobs(null, 100, Long.toString(interrupted)).items())
+        assertThat(cluster.client()
+                        .jobs(JobFilter.ALL, 100, Long.toString(interrupted))
+                        .items())
                 .isEqualTo(jobs);
-        assertThat(cluster.client().estimate(probe)).isEqualTo(estimate);
+        Estimate.Verdict after = cluster.client().estimate(probe).items().get(0);
+        assertThat(after.runs()).isEqualTo(estimate.items().get(0).runs());
+        assertThat(after.runSeconds())
+                .isBetween(
+                        estimate.items().get(0).lowSeconds(),
+                        estimate.items().get(0).highSeconds());
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ridge.api.Computed;
 import dev.ridge.api.DeviceName;
+import dev.ridge.api.Ending;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
 import dev.ridge.api.Outcome;
@@ -112,6 +113,17 @@ class AttemptEntity {
     void stop(@Nullable Long grace) {
         stopping = true;
         graceSeconds = grace;
+    }
+
+    /** An agent knows only that it was told to stop, and after a restart not even the limit that was in force. */
+    Outcome understand(Outcome reported) {
+        if (graceSeconds != null && (reported.ending() == Ending.CANCELLED || reported.ending() == Ending.LOST)) {
+            return reported.as(Ending.PREEMPTED, "it made way for a job of higher priority");
+        }
+        Long limit = task.job.timeLimitSeconds;
+        return reported.ending() == Ending.TIMED_OUT && limit != null
+                ? reported.as(Ending.TIMED_OUT, "it reached its time limit of " + Durations.format((double) limit))
+                : reported;
     }
 
     /** The node's clock says when, as the report may be hours late; but only within what the server knows itself. */

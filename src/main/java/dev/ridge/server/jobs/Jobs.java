@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 class Jobs {
     /** So that a request for very many does not keep the dispatcher to itself. */
-    private static final int CANCELLED_AT_ONCE = 200;
+    private static final int CANCELLED_AT_ONCE = 50;
 
     private final JobStore store;
     private final Admission admission;
@@ -133,7 +133,7 @@ class Jobs {
     }
 
     Estimate estimate(JobSpec spec, String owner) {
-        return dispatcher.ask(board -> {
+        Estimate estimate = dispatcher.ask(board -> {
             JobSpec limited = spec.timeLimitSeconds() != null
                     ? spec
                     : spec.with(spec.priority(), board.policy().defaultTimeLimitSeconds(), false);
@@ -144,10 +144,16 @@ class Jobs {
                     Task.Terms.of(spec, owner),
                     Demand.of(limited, owner)));
         });
+        return spec.array() == null ? estimate : estimate.ofOneTask();
     }
 
     /** As things stand for a queued job, and as they stood at the start for any other. */
     Estimate explain(long id) {
+        Estimate estimate = explainNextTask(id);
+        return store.brief(id).array() == null ? estimate : estimate.ofOneTask();
+    }
+
+    private Estimate explainNextTask(long id) {
         Optional<Task> heldBack = store.heldBack(id);
         if (heldBack.isPresent()) {
             return dispatcher

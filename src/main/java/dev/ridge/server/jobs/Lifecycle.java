@@ -160,10 +160,7 @@ public class Lifecycle {
         Instant now = Dispatcher.now();
         AttemptEntity attempt = entities.find(AttemptEntity.class, live.id());
         TaskEntity task = attempt.task;
-        boolean preempted = attempt.graceSeconds != null
-                && (reported.ending() == Ending.CANCELLED || reported.ending() == Ending.LOST);
-        Outcome outcome =
-                preempted ? reported.as(Ending.PREEMPTED, "it made way for a job of higher priority") : reported;
+        Outcome outcome = attempt.understand(reported);
         attempt.end(outcome, now);
         JobState next = switch (outcome.ending()) {
             case SUCCEEDED -> JobState.SUCCEEDED;
