@@ -21,7 +21,7 @@ import java.util.Locale;
 
 /**
  * FFT jobs through the whole product, on a real GPU: compute time against a direct cuFFT loop, and the prediction
- * against the job's time. The server is new, so the first job is predicted from the calibration alone.
+ * against the job's time. The server is new, so no job of these shapes has run before.
  */
 public final class FftBench {
     private static final String MAIN_JOB =

@@ -55,10 +55,12 @@ public final class ModelBench {
                                     .toList(),
                             rows));
         });
-        row(
-                "every other size of each series",
-                "molecular dynamics",
-                Accuracies.onEveryOtherSize(data.resolve("benchmarks/md-lennard-jones.csv")));
+        for (boolean byCode : List.of(true, false)) {
+            row(
+                    "every other size of each " + (byCode ? "code in each file" : "file"),
+                    "molecular dynamics",
+                    Accuracies.onEveryOtherSize(data.resolve("benchmarks/md-lennard-jones.csv"), byCode));
+        }
     }
 
     private static void row(String trained, String tested, Accuracies.Score score) {

@@ -60,7 +60,7 @@ class AccuracyTest {
 
     @Test
     void molecularDynamicsIsPredictedBetweenTheSizesThatRan() {
-        assertThat(Accuracies.onEveryOtherSize(ReferenceData.file("benchmarks/md-lennard-jones.csv"))
+        assertThat(Accuracies.onEveryOtherSize(ReferenceData.file("benchmarks/md-lennard-jones.csv"), true)
                         .median())
                 .isLessThan(0.09);
     }

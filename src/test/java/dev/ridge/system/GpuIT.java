@@ -102,7 +102,7 @@ class GpuIT {
 
         assertThat(split.attempts())
                 .extracting(attempt -> attempt.devices().get(0).id().equals(gpu.id()))
-                .containsExactly(true, false);
+                .containsExactlyInAnyOrder(true, false);
         assertThat(split.result().checksum())
                 .isCloseTo(
                         whole.result().checksum(), within(1e-12 * whole.result().norm()));

@@ -56,11 +56,11 @@ public final class Accuracies {
         return of(split.get(true), split.get(false));
     }
 
-    /** The molecular dynamics runs of one code in one file are one application, whose units are atoms. */
-    public static Score onEveryOtherSize(Path file) {
+    /** The molecular dynamics runs of one file, or of one code in it, are one application, whose units are atoms. */
+    public static Score onEveryOtherSize(Path file, boolean byCode) {
         List<Outcome> outcomes = new ArrayList<>();
         Csv.read(file.toString(), TextFile.read(file), "file").stream()
-                .collect(Collectors.groupingBy(row -> row.text("file") + row.text("code")))
+                .collect(Collectors.groupingBy(row -> row.text("file") + (byCode ? row.text("code") : "")))
                 .values()
                 .forEach(series -> {
                     String csv = series.stream()
