@@ -3,13 +3,17 @@ package dev.ridge.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ridge.fleet.Card;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Stamp;
 import dev.ridge.model.Calibration;
 import dev.ridge.model.Measurement;
+import dev.ridge.placement.Policy;
 import dev.ridge.workload.JobSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,11 +22,23 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Rows as earlier releases wrote them into {@code jsonb} columns. Add to the files, and never change a line. */
 class StoredRecordsTest {
-    private static final List<Class<?>> TYPES =
-            List.of(JobSpec.class, Hardware.class, Calibration.class, Estimate.class, Outcome.class, Measurement.class);
+    private static final List<Class<?>> TYPES = List.of(
+            JobSpec.class,
+            Hardware.class,
+            Calibration.class,
+            Estimate.class,
+            Outcome.class,
+            Measurement.class,
+            Stamp.class,
+            Card.class,
+            Policy.class);
 
     static Stream<String> rows() throws IOException {
-        return Files.readAllLines(Path.of("src/test/resources/stored/v1.txt")).stream();
+        List<String> rows = new ArrayList<>();
+        for (String schema : List.of("v1", "v3")) {
+            rows.addAll(Files.readAllLines(Path.of("src/test/resources/stored/" + schema + ".txt")));
+        }
+        return rows.stream();
     }
 
     @ParameterizedTest
