@@ -93,10 +93,11 @@ public final class ScenarioFiles {
     private static List<Device> fleet(List<Csv.Row> rows, Catalog catalog, Consumer<String> notes) {
         List<Device> fleet = new ArrayList<>();
         Map<String, Host> hosts = new HashMap<>();
-        Map<String, Integer> counts = new HashMap<>();
+        Set<String> models = new HashSet<>();
+        Map<String, Integer> countByPrefix = new HashMap<>();
         for (Csv.Row row : rows) {
             String model = row.text(MODEL);
-            if (!counts.containsKey(model)
+            if (models.add(model)
                     && row.value(MODEL, name -> catalog.match(name).isEmpty() ? "" : name)
                             .isEmpty()) {
                 notes.accept("'" + model + "' is taken for a modest card of 250 W, as "
@@ -106,6 +107,7 @@ public final class ScenarioFiles {
             long perNode = row.optional("gpus_per_node", cell -> whole(cell, 1, MAX_DEVICES))
                     .orElse((long) USUAL_GPUS_PER_NODE);
             Device card = Device.onPaper(model, catalog);
+            String prefix = model.replaceAll("\\W+", "-") + "-";
             for (long i = 0; i < count; i++) {
                 String node = row.optional("node").orElse("node" + row.line() + "-" + i / perNode);
                 // Cores and memory that are not given are no limit.
@@ -118,12 +120,8 @@ public final class ScenarioFiles {
                                         .orElse(Long.MAX_VALUE / 2),
                                 row.optional("host_memory_mib", Sizes::parseMib).orElse(Long.MAX_VALUE / 2),
                                 List.of()));
-                fleet.add(card.copy(
-                        model.replaceAll("\\W+", "-") + "-"
-                                + (counts.merge(model.replaceAll("\\W+", "-") + "-", 1, Integer::sum) - 1),
-                        host));
+                fleet.add(card.copy(prefix + (countByPrefix.merge(prefix, 1, Integer::sum) - 1), host));
             }
-            counts.putIfAbsent(model, 0);
         }
         if (fleet.isEmpty()) {
             throw new BadInput(rows.get(0).file() + " counts no device");

@@ -94,13 +94,13 @@ final class PredictCommand implements Runnable {
     }
 
     private static Prediction predict(TimingsFile.Case asked, Predictor predictor, Catalog catalog, Set<String> timed) {
-        if (!timed.contains(asked.model())
-                && Device.onPaper(asked.model(), catalog).card() == null) {
+        Device device = Device.onPaper(asked.model(), catalog);
+        if (!timed.contains(asked.model()) && device.card() == null) {
             throw asked.row().error("no timing is of this card, and " + catalog.unknown(asked.model()));
         }
         if (asked.work() instanceof Work.Kernel kernel
                 && kernel.workload().precision() == Precision.FP64
-                && !Device.onPaper(asked.model(), catalog).supportsFp64()) {
+                && !device.supportsFp64()) {
             throw asked.row().error("the " + asked.model() + " has no FP64");
         }
         Prediction prediction = asked.predict(predictor, catalog);

@@ -52,8 +52,9 @@ public class Users {
     }
 
     User entitle(String name, Quota quota) {
-        find(name).entitle(quota);
-        return get(name);
+        UserEntity user = find(name);
+        user.entitle(quota);
+        return user.view();
     }
 
     void remove(String name) {

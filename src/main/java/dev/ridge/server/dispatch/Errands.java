@@ -41,8 +41,7 @@ final class Errands {
     }
 
     Due probe(Probe probe, String nodeId, Task task, Instant now) {
-        Errand errand =
-                new Errand(ids.nextLong(0, 1L << 53), probe.device().id(), probe.slice(), probe.budgetSeconds());
+        Errand errand = new Errand(newId(), probe.device().id(), probe.slice(), probe.budgetSeconds());
         return put(new Due(
                 errand,
                 nodeId,
@@ -51,7 +50,7 @@ final class Errands {
     }
 
     Due calibrate(String deviceId, String nodeId) {
-        return put(new Due(new Errand(ids.nextLong(0, 1L << 53), deviceId, null, 0), nodeId, null, null));
+        return put(new Due(new Errand(newId(), deviceId, null, 0), nodeId, null, null));
     }
 
     /** What a node is to do now. Its devices are calibrated one at a time, each once it is {@code free}. */
@@ -86,6 +85,10 @@ final class Errands {
 
     void remove(Due due) {
         byDevice.remove(due.errand().deviceId());
+    }
+
+    private long newId() {
+        return ids.nextLong(0, 1L << 53);
     }
 
     private Due put(Due due) {
