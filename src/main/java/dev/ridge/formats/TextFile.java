@@ -17,25 +17,40 @@ public final class TextFile {
     private TextFile() {}
 
     public static String read(Path file) {
+        return read(file, MAX_BYTES);
+    }
+
+    public static String read(Path file, int maxBytes) {
         if (Files.isDirectory(file)) {
             throw new BadInput(file + " is a directory, not a file");
         }
         try (InputStream in = Files.newInputStream(file)) {
-            return read(in, file.toString());
+            if (Files.isRegularFile(file) && Files.size(file) > maxBytes) {
+                throw tooLarge(file.toString(), maxBytes);
+            }
+            return read(in, file.toString(), maxBytes);
         } catch (IOException e) {
             throw new BadInput(Failure.describe(e));
         }
     }
 
     public static String read(InputStream stream, String name) throws IOException {
+        return read(stream, name, MAX_BYTES);
+    }
+
+    public static String read(InputStream stream, String name, int maxBytes) throws IOException {
         BOMInputStream in = BOMInputStream.builder()
                 .setInputStream(stream)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
-        byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-        if (bytes.length > MAX_BYTES) {
-            throw new BadInput(name + " is larger than " + Sizes.format(MAX_BYTES));
+        byte[] bytes = in.readNBytes(maxBytes + 1);
+        if (bytes.length > maxBytes) {
+            throw tooLarge(name, maxBytes);
         }
         return new String(bytes, in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8);
+    }
+
+    private static BadInput tooLarge(String name, int maxBytes) {
+        return new BadInput(name + " is larger than " + Sizes.format(maxBytes));
     }
 }
