@@ -1,5 +1,6 @@
 package dev.ridge.fleet.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.ridge.fleet.ComputeCapability;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +21,10 @@ public record ReportedGpu(
         @Nullable String uuid,
         @Nullable String pciAddress,
         @Nullable String board,
-        @Nullable Long memoryMib,
-        @Nullable ComputeCapability computeCapability,
-        @Nullable Boolean ecc,
-        @Nullable String driver,
+        @JsonInclude @Nullable Long memoryMib,
+        @JsonInclude @Nullable ComputeCapability computeCapability,
+        @JsonInclude @Nullable Boolean ecc,
+        @JsonInclude @Nullable String driver,
         @Nullable Integer sms,
         @Nullable Integer clockMhz,
         @Nullable Integer memoryClockMhz,
@@ -42,5 +43,28 @@ public record ReportedGpu(
 
     public boolean nameIsCutOff() {
         return model.endsWith("...");
+    }
+
+    ReportedGpu onNode(String host) {
+        return new ReportedGpu(
+                node == null ? host : node,
+                model,
+                uuid,
+                pciAddress,
+                board,
+                memoryMib,
+                computeCapability,
+                ecc,
+                driver,
+                sms,
+                clockMhz,
+                memoryClockMhz,
+                memoryBusBits,
+                powerLimitWatts,
+                displayActive,
+                hostToDeviceGbs,
+                deviceToHostGbs,
+                copyGbs,
+                migInstances);
     }
 }

@@ -1,0 +1,197 @@
+package dev.ridge.fleet.report;
+
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Numbers;
+import dev.ridge.formats.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Tells the columns of a table without a header apart by their values, and warns where that takes a guess. */
+final class BareColumns {
+    private static final int MAX_GPUS_IN_HOST = 16;
+    private static final int MAX_COLUMNS_WITH_HOST = 8;
+    private static final String NUMBER = "\\d{1,7}(?:[.,]0++)?|\\d{1,3}[,. ]\\d{3}";
+    private static final Pattern STATE = Pattern.compile(
+            "(?i)P\\d++|enabled|disabled|default|active|yes|no|on|off|valid|wddm|tcc|mcdm|exclusive_\\w++|prohibited");
+
+    private final List<List<String>> columns;
+    private final Map<Integer, Fact> facts = new LinkedHashMap<>();
+    private final List<String> guesses = new ArrayList<>();
+
+    private BareColumns(List<List<String>> columns) {
+        this.columns = columns;
+    }
+
+    static Columns of(int width, List<Row> sample, Messages messages) {
+        List<Row> rows = sample.stream()
+                .filter(row -> row.cells().size() == width && row.filled().count() >= Math.min(width, 2))
+                .toList();
+        int line = sample.get(0).line();
+        BareColumns table = new BareColumns(
+                IntStream.range(0, width).mapToObj(i -> Row.column(rows, i)).toList());
+        try {
+            table.model();
+            table.only(Fact.UUID, table.like("(?i)(?:GPU|MIG|MIG-GPU)-[\\da-f]{8}-[\\da-f/-]++"));
+            table.only(Fact.PCI_ADDRESS, table.like(Values.PCI_ADDRESS.pattern()));
+            table.only(Fact.CAPABILITY, table.like("(?:[1-9]|1\\d)[.,]\\d"));
+            table.host();
+            table.memory();
+            table.driver();
+            table.power();
+            table.smallNumbers();
+        } catch (BadInput e) {
+            throw messages.refusal(
+                    line, "without a header, " + e.getMessage() + "; add a header line such as host,model,count");
+        }
+        List<Integer> unread = table.like("(?s).*");
+        if (!unread.isEmpty()) {
+            table.guesses.add("nothing tells what is in column "
+                    + Words.cut(unread.stream().map(i -> "" + (i + 1)).collect(Collectors.joining(", ")), 40));
+        }
+        if (!table.guesses.isEmpty()) {
+            messages.warn(
+                    line, "without a header, " + String.join(", and ", table.guesses) + "; a header line settles that");
+        }
+        return new Columns(width, table.facts, "", !table.facts.containsValue(Fact.COUNT));
+    }
+
+    private void model() {
+        List<Integer> scores = columns.stream().map(CardNames::likeness).toList();
+        int best = scores.indexOf(Collections.max(scores));
+        int rival = scores.lastIndexOf(scores.get(best));
+        if (!columns.get(rival).equals(columns.get(best))) {
+            throw new BadInput("column " + (best + 1) + " or " + (rival + 1) + " may be the model");
+        }
+        facts.put(best, Fact.MODEL);
+    }
+
+    private void host() {
+        List<Integer> names = like("(?i)[a-z][\\w.-]{0,99}|\\d{1,3}(?:\\.\\d{1,3}){3}|[a-z][\\w.-]*+\\[.*").stream()
+                .filter(i -> i == 0 || columns.size() <= MAX_COLUMNS_WITH_HOST)
+                .filter(i -> columns.get(i).stream().noneMatch(STATE.asMatchPredicate()))
+                .toList();
+        if (!names.isEmpty()) {
+            take(names.get(0), Fact.NODE, names.size() == 1);
+        }
+    }
+
+    /** Of total, used and free memory, the total is the largest in every row. */
+    private void memory() {
+        List<Integer> withUnit = like("(?i)\\d[\\d., ]{0,12}(?:[MG]i?B|G)");
+        List<Integer> amounts = withUnit.isEmpty() ? like(NUMBER) : withUnit;
+        amounts.stream()
+                .filter(i -> nearlyAll(i, cell -> mib(cell) > 0))
+                .max(Comparator.comparingLong(
+                        i -> columns.get(i).stream().mapToLong(BareColumns::mib).sum()))
+                .ifPresent(i -> take(i, Fact.MEMORY, withUnit.size() == 1));
+    }
+
+    /** Without units, 250.37 may be watts. A driver is the same throughout a host, and none ends in .00 as a limit does. */
+    private void driver() {
+        List<Integer> versions = like("[1-9]\\d\\d[.,]\\d{1,3}(?:\\.\\d\\d)?").stream()
+                .filter(i -> !all(i, "\\d++[.,]00?"))
+                .toList();
+        List<Integer> sure = versions.stream()
+                .filter(i -> columns.get(i).stream().anyMatch(cell -> cell.length() > 7) || hasUnits())
+                .toList();
+        List<Integer> steady = versions.stream()
+                .filter(i -> facts.containsValue(Fact.NODE)
+                        || Set.copyOf(columns.get(i)).size() == 1)
+                .toList();
+        only(Fact.DRIVER, sure);
+        if (sure.isEmpty() && steady.size() == 1) {
+            take(steady.get(0), Fact.DRIVER, false);
+        }
+    }
+
+    private void power() {
+        List<Integer> limits = like("(?i)\\d{2,4}[.,]00(?: W)?");
+        if (limits.size() == 1) {
+            take(limits.get(0), Fact.POWER_LIMIT, false);
+        }
+    }
+
+    private void smallNumbers() {
+        List<Integer> numbers = like("\\d{1,3}(?:[.,]0++)?");
+        only(Fact.INDEX, numbers.stream().filter(i -> countsUp(columns.get(i))).toList());
+        boolean identified = Stream.of(Fact.INDEX, Fact.UUID, Fact.PCI_ADDRESS).anyMatch(facts::containsValue);
+        if (identified || numbers.isEmpty()) {
+            return;
+        }
+        int column = numbers.get(0);
+        if (facts.containsValue(Fact.NODE)
+                && numbers.size() == 1
+                && columns.get(column).stream().allMatch(cell -> Numbers.real(cell) <= MAX_GPUS_IN_HOST)) {
+            take(column, Fact.COUNT, false);
+        } else if (facts.containsValue(Fact.NODE) || facts.size() == 1) {
+            throw new BadInput("column " + (column + 1) + " may be a count of GPUs or something else");
+        }
+    }
+
+    /** 0, 1, 2, 0, 1: indexes begin again with each host or sample. A column of zeros may as well be idle GPUs' load. */
+    private boolean countsUp(List<String> cells) {
+        int next = 0;
+        for (String cell : cells) {
+            if (!cell.equals("0") && !cell.equals("" + next)) {
+                return false;
+            }
+            next = Integer.parseInt(cell) + 1;
+        }
+        return cells.size() == 1 || cells.contains("1");
+    }
+
+    private boolean hasUnits() {
+        return !like("(?i).* (?:W|MHz|%|MiB)").isEmpty()
+                || facts.keySet().stream().anyMatch(i -> all(i, "(?i).* MiB"));
+    }
+
+    /** The columns not yet taken whose known values have this form. */
+    private List<Integer> like(String form) {
+        return IntStream.range(0, columns.size())
+                .filter(i -> !facts.containsKey(i) && all(i, form))
+                .boxed()
+                .toList();
+    }
+
+    private boolean all(int column, String form) {
+        return nearlyAll(column, Pattern.compile(form).asMatchPredicate());
+    }
+
+    /** A stray cell gets its own warning later, and does not cost the whole column. */
+    private boolean nearlyAll(int column, Predicate<String> test) {
+        List<String> cells = columns.get(column);
+        return !cells.isEmpty() && cells.stream().filter(test).count() >= 0.9 * cells.size();
+    }
+
+    /** Unlike columns of one form are all left unread. */
+    private void only(Fact fact, List<Integer> candidates) {
+        if (candidates.stream().map(columns::get).distinct().count() == 1) {
+            facts.put(candidates.get(0), fact);
+        }
+    }
+
+    private void take(int column, Fact fact, boolean sure) {
+        facts.put(column, fact);
+        if (!sure) {
+            guesses.add("column " + (column + 1) + " is read as the " + fact.noun());
+        }
+    }
+
+    private static long mib(String cell) {
+        try {
+            return Values.mib(cell);
+        } catch (BadInput e) {
+            return 0;
+        }
+    }
+}

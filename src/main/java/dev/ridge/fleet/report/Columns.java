@@ -1,0 +1,144 @@
+package dev.ridge.fleet.report;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the columns of a table hold.
+ *
+ * @param memoryUnit what the header says of amounts that have no unit
+ * @param rowPerGpu whether a count is nvidia-smi's, of all GPUs in the host, and not a spreadsheet's of those in its row
+ */
+record Columns(int width, Map<Integer, Fact> facts, String memoryUnit, boolean rowPerGpu) {
+    private static final Pattern UNIT = Pattern.compile("(?:in)?([mg]i?b|mhz|w)$");
+    private static final Pattern QUERY_FIELD = Pattern.compile("(?i)[a-z_]{3,}+\\.[a-z]");
+    private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,3}");
+
+    /** How many columns the row names, or 0 if it is no header. */
+    static int named(Row row) {
+        List<Fact> facts =
+                row.cells().stream().map(Columns::fact).filter(Objects::nonNull).toList();
+        return facts.contains(Fact.MODEL) && !row.namesCard() ? facts.size() : 0;
+    }
+
+    static Columns of(Row header, List<Row> sample, Messages messages) {
+        List<String> keys = header.cells().stream().map(Fact::key).toList();
+        Map<Integer, Fact> facts = new LinkedHashMap<>();
+        int model = modelColumn(header, sample, messages);
+        facts.put(model, Fact.MODEL);
+        for (int i = 0; i < keys.size(); i++) {
+            Fact fact = fact(header.cell(i));
+            if (fact != null && fact != Fact.MODEL) {
+                claim(facts, i, fact, header, messages);
+            }
+        }
+        // Beside a better column for the model, these two mean something else.
+        for (Map.Entry<String, Fact> spare : List.of(Map.entry("name", Fact.NODE), Map.entry("gpus", Fact.COUNT))) {
+            if (keys.contains(spare.getKey()) && !facts.containsValue(spare.getValue())) {
+                facts.putIfAbsent(keys.indexOf(spare.getKey()), spare.getValue());
+            }
+        }
+        Matcher unit = UNIT.matcher(Fact.key(header.cell(find(facts, Fact.MEMORY))));
+        boolean query = isQuery(header, facts, sample);
+        if (!query && !facts.containsValue(Fact.COUNT)) {
+            warnOfCounts(header, facts, sample, messages);
+        }
+        return new Columns(keys.size(), facts, unit.find() ? unit.group(1) : "", query);
+    }
+
+    int of(Fact fact) {
+        return find(facts, fact);
+    }
+
+    /** "Name", "Model" and "GPU" may each be the card or something else, so the values decide. */
+    private static int modelColumn(Row header, List<Row> sample, Messages messages) {
+        List<Integer> candidates = IntStream.range(0, header.cells().size())
+                .filter(i -> fact(header.cell(i)) == Fact.MODEL)
+                .boxed()
+                .sorted(Comparator.<Integer>comparingInt(i -> -CardNames.likeness(Row.column(sample, i)))
+                        .thenComparingInt(i -> Fact.MODEL.rank(Fact.key(header.cell(i)))))
+                .toList();
+        int best = candidates.get(0);
+        for (int other : candidates.subList(1, candidates.size())) {
+            if (header.cell(other).equalsIgnoreCase(header.cell(best))
+                    && !Row.column(sample, other).equals(Row.column(sample, best))) {
+                throw messages.refusal(
+                        header.line(), "the header names the column " + Messages.quote(header.cell(best)) + " twice");
+            }
+        }
+        return best;
+    }
+
+    private static void claim(Map<Integer, Fact> facts, int column, Fact fact, Row header, Messages messages) {
+        int rival = find(facts, fact);
+        if (rival >= 0 && (fact == Fact.COUNT || fact == Fact.NODE || fact == Fact.MEMORY)) {
+            int order = Integer.compare(fact.rank(name(header.cell(column))), fact.rank(name(header.cell(rival))));
+            if (order == 0 && fact != Fact.MEMORY) {
+                throw messages.refusal(
+                        header.line(), "the header names the column " + Messages.quote(header.cell(column)) + " twice");
+            }
+            if (order >= 0) {
+                return;
+            }
+            facts.remove(rival);
+        }
+        facts.put(column, fact);
+    }
+
+    private static boolean isQuery(Row header, Map<Integer, Fact> facts, List<Row> sample) {
+        if (facts.containsValue(Fact.UUID) || facts.containsValue(Fact.PCI_ADDRESS)) {
+            return true;
+        }
+        if (!Fact.key(header.cell(find(facts, Fact.MODEL))).matches("(gpu)?name")) {
+            return false;
+        }
+        return header.cells().stream()
+                        .anyMatch(cell -> QUERY_FIELD.matcher(cell).lookingAt())
+                || (!facts.containsValue(Fact.NODE)
+                        && (facts.containsValue(Fact.INDEX)
+                                || Row.column(sample, find(facts, Fact.COUNT)).stream()
+                                        .allMatch(("" + sample.size())::equals)));
+    }
+
+    private static void warnOfCounts(Row header, Map<Integer, Fact> facts, List<Row> sample, Messages messages) {
+        for (int i = 0; i < header.cells().size(); i++) {
+            List<String> cells = Row.column(sample, i);
+            if (!facts.containsKey(i)
+                    && !cells.isEmpty()
+                    && !cells.contains("0")
+                    && cells.stream().allMatch(SMALL_NUMBER.asMatchPredicate())) {
+                messages.warn(
+                        header.line(),
+                        "each row is read as one GPU; if the column " + Messages.quote(header.cell(i))
+                                + " counts them, name it count");
+            }
+        }
+    }
+
+    private static int find(Map<Integer, Fact> facts, Fact fact) {
+        for (Map.Entry<Integer, Fact> column : facts.entrySet()) {
+            if (column.getValue() == fact) {
+                return column.getKey();
+            }
+        }
+        return -1;
+    }
+
+    private static @Nullable Fact fact(String heading) {
+        return heading.length() > Values.MAX_LENGTH ? null : Fact.inColumn(name(heading));
+    }
+
+    private static String name(String heading) {
+        String key = Fact.key(heading);
+        return key.endsWith("b") || key.endsWith("z") || key.endsWith("w")
+                ? UNIT.matcher(key).replaceFirst("")
+                : key;
+    }
+}

@@ -1,0 +1,150 @@
+package dev.ridge.fleet.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.fleet.ComputeCapability;
+import dev.ridge.fleet.report.ReportedGpu.MigInstance;
+import dev.ridge.formats.BadInput;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What has been read of one GPU so far. Of two values for one fact, the first stays. */
+final class Draft {
+    private static final int MAX_MIG_INSTANCES = 64;
+
+    private final int line;
+    private final Messages messages;
+    private final Map<Fact, Object> facts = new EnumMap<>(Fact.class);
+    private final List<Draft> parts = new ArrayList<>();
+
+    Draft(int line, Messages messages) {
+        this.line = line;
+        this.messages = messages;
+    }
+
+    int line() {
+        return line;
+    }
+
+    Draft set(Fact fact, @Nullable String text) {
+        return set(fact, text, line);
+    }
+
+    /** A value that cannot be read stays unknown, with a warning. */
+    Draft set(Fact fact, @Nullable String text, int at) {
+        try {
+            require(fact, text);
+        } catch (BadInput e) {
+            messages.warn(at, "the " + fact.noun() + " is left out: " + e.getMessage());
+        }
+        return this;
+    }
+
+    void require(Fact fact, @Nullable String text) {
+        String value = text == null ? "" : text.strip();
+        if (facts.containsKey(fact) || Values.unknown(value)) {
+            return;
+        }
+        if (value.length() > Values.MAX_LENGTH) {
+            throw new BadInput(Messages.quote(value) + " is too long");
+        }
+        if (Values.fault(value)) {
+            throw new BadInput("the report could not read the card, and says " + Messages.quote(value));
+        }
+        facts.put(fact, fact.read(value));
+    }
+
+    boolean has(Fact fact) {
+        return facts.containsKey(fact);
+    }
+
+    @Nullable
+    String text(Fact fact) {
+        return has(fact) ? String.valueOf(facts.get(fact)) : null;
+    }
+
+    <T> @Nullable T get(Fact fact, Class<T> type) {
+        return type.cast(facts.get(fact));
+    }
+
+    /** A new MIG instance, whose model is its profile. */
+    Draft part(int at) {
+        if (parts.size() == MAX_MIG_INSTANCES) {
+            throw messages.refusal(at, "a GPU cannot have more than " + MAX_MIG_INSTANCES + " MIG instances");
+        }
+        Draft part = new Draft(at, messages);
+        parts.add(part);
+        return part;
+    }
+
+    boolean contradicts(Draft other) {
+        return !(begins(other) || other.begins(this))
+                || differs(other, Fact.UUID)
+                || differs(other, Fact.PCI_ADDRESS)
+                || differs(other, Fact.INDEX)
+                || (differs(other, Fact.DRIVER) && !(has(Fact.UUID) && other.has(Fact.UUID)));
+    }
+
+    /** Adds what another report says of the same GPU. */
+    void absorb(Draft other) {
+        if (model().endsWith("...") && begins(other)) {
+            facts.remove(Fact.MODEL);
+        }
+        other.facts.forEach(facts::putIfAbsent);
+        if (parts.isEmpty()) {
+            parts.addAll(other.parts);
+        } else if (parts.size() == other.parts.size()) {
+            IntStream.range(0, parts.size()).forEach(i -> parts.get(i).absorb(other.parts.get(i)));
+        }
+    }
+
+    String model() {
+        return requireNonNullElse(text(Fact.MODEL), "");
+    }
+
+    ReportedGpu gpu() {
+        return new ReportedGpu(
+                text(Fact.NODE),
+                model(),
+                text(Fact.UUID),
+                text(Fact.PCI_ADDRESS),
+                Objects.equals(facts.get(Fact.ON_SHARED_BOARD), true) ? text(Fact.BOARD) : null,
+                get(Fact.MEMORY, Long.class),
+                get(Fact.CAPABILITY, ComputeCapability.class),
+                get(Fact.ECC, Boolean.class),
+                text(Fact.DRIVER),
+                get(Fact.SMS, Integer.class),
+                get(Fact.CLOCK, Integer.class),
+                get(Fact.MEMORY_CLOCK, Integer.class),
+                get(Fact.BUS_BITS, Integer.class),
+                get(Fact.POWER_LIMIT, Double.class),
+                get(Fact.DISPLAY_ACTIVE, Boolean.class),
+                get(Fact.HOST_TO_DEVICE, Double.class),
+                get(Fact.DEVICE_TO_HOST, Double.class),
+                get(Fact.COPY, Double.class),
+                parts.isEmpty() ? null : parts.stream().map(Draft::migInstance).toList());
+    }
+
+    private MigInstance migInstance() {
+        String profile = has(Fact.MODEL) ? model().toLowerCase(Locale.ROOT) : null;
+        return new MigInstance(text(Fact.UUID), profile, get(Fact.MEMORY, Long.class));
+    }
+
+    /** Whether this name is the other's, or what a cut left of it. */
+    private boolean begins(Draft other) {
+        String name = model();
+        return name.endsWith("...")
+                ? other.model().regionMatches(true, 0, name, 0, name.length() - 3)
+                : name.equalsIgnoreCase(other.model());
+    }
+
+    private boolean differs(Draft other, Fact fact) {
+        return has(fact) && other.has(fact) && !Objects.equals(facts.get(fact), other.facts.get(fact));
+    }
+}

@@ -1,0 +1,136 @@
+package dev.ridge.fleet.report;
+
+import dev.ridge.fleet.ComputeCapability;
+import dev.ridge.formats.Words;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a report may say of a GPU, how its value is read, and the names that it goes by. */
+enum Fact {
+    NODE("host", Values::host, "", "host hostname node nodename server servername machine computer system hosts nodes"),
+    MODEL(
+            "name",
+            Values::plain,
+            "productname",
+            "gpumodel gpuname gputype productname cardmodel cardname cardtype model modelname name card graphicscard"
+                    + " gpu gpus device devicename accelerator product type"),
+    COUNT(
+            "count",
+            Values::whole,
+            "",
+            "count gpucount cardcount qty quantity gpuqty gpuquantity number num n amount cards units ngpus numgpus"
+                    + " ofgpus noofgpus numberofgpus numberofcards gpuspernode gpusperhost"),
+    INDEX("index", Values::whole, "", "index gpuindex"),
+    /** The place in a list whose order need not be that of nvidia-smi. */
+    POSITION("number", Values::whole, "", ""),
+    UUID("UUID", Values::uuid, "uuid gpuuuid", "uuid gpuuuid"),
+    PCI_ADDRESS("PCI address", Values::pciAddress, "pcibusid", "pcibusid gpubusid busid pciaddress"),
+    ON_SHARED_BOARD("multi-GPU flag", Words::onOrOff, "multigpuboard", ""),
+    BOARD("board", text -> Values.plain(text).toLowerCase(Locale.ROOT), "boardid", ""),
+    MEMORY(
+            "memory",
+            Values::mib,
+            "fbmemoryusagetotal memoryusagetotal totalamountofglobalmemory",
+            "memorytotal totalmemory gpumemory memorypergpu vram memory mem"),
+    CAPABILITY(
+            "compute capability",
+            ComputeCapability::parse,
+            "cudacapabilitymajorminorversionnumber",
+            "computecap computecapability cc"),
+    ECC(
+            "ECC mode",
+            Words::onOrOff,
+            "eccmodecurrent eccmodecurrentecc devicehaseccsupport devicehaseccsupportenabled",
+            "eccmodecurrent eccmode ecc"),
+    DRIVER("driver", Values::driver, "driverversion kmdversion", "driverversion kmdversion driver"),
+    SMS("multiprocessor count", Values::leadingWhole, "numberofmultiprocessors multiprocessorsxcoresmpcores", ""),
+    CLOCK(
+            "clock",
+            Values::mhz,
+            "maxclockssm maxclockssmclock gpumaxclockrate gpuclockrate gpuclockspeed clockrate",
+            "clocksmaxsm clocksmaxgraphics clocksmaxgr"),
+    MEMORY_CLOCK(
+            "memory clock",
+            Values::mhz,
+            "maxclocksmemory maxclocksmemclock memoryclockrate",
+            "clocksmaxmemory clocksmaxmem"),
+    BUS_BITS("memory bus width", Values::leadingWhole, "memorybuswidth", ""),
+    POWER_LIMIT(
+            "power limit",
+            Values::watts,
+            "powerreadingspowerlimit powerreadingscurrentpowerlimit powerreadingsenforcedpowerlimit"
+                    + " gpupowerreadingspowerlimit gpupowerreadingscurrentpowerlimit"
+                    + " gpuceilingpowerlimitcurrentpowerlimit",
+            "powerlimit enforcedpowerlimit"),
+    DISPLAY_ACTIVE("display state", Words::onOrOff, "displayactive runtimelimitonkernels", "displayactive"),
+    HOST_TO_DEVICE("bandwidth to the device", Values::gbs, "", ""),
+    DEVICE_TO_HOST("bandwidth to the host", Values::gbs, "", ""),
+    COPY("bandwidth within the device", Values::gbs, "", "");
+
+    private static final Map<String, Fact> BY_LABEL = index(fact -> fact.labels);
+    private static final Map<String, Fact> BY_COLUMN = index(fact -> fact.columns);
+
+    private final String noun;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final Function<String, Object> reader;
+
+    private final String labels;
+    private final String columns;
+
+    /**
+     * @param labels in XML, {@code -q} and deviceQuery, after their heading where they need one
+     * @param columns in a header, the surest first
+     */
+    Fact(String noun, Function<String, Object> reader, String labels, String columns) {
+        this.noun = noun;
+        this.reader = reader;
+        this.labels = labels;
+        this.columns = columns;
+    }
+
+    static @Nullable Fact labelled(String key) {
+        return BY_LABEL.get(key);
+    }
+
+    static @Nullable Fact inColumn(String key) {
+        return BY_COLUMN.get(key);
+    }
+
+    /** Only letters and digits, so that {@code ECC Mode}, {@code ecc_mode} and {@code ecc.mode} are one. */
+    static String key(String name) {
+        StringBuilder key = new StringBuilder();
+        for (int i = 0; i < name.length(); i++) {
+            if (Character.isLetterOrDigit(name.charAt(i))) {
+                key.append(Character.toLowerCase(name.charAt(i)));
+            }
+        }
+        return key.toString();
+    }
+
+    String noun() {
+        return noun;
+    }
+
+    Object read(String text) {
+        return reader.apply(text);
+    }
+
+    int rank(String column) {
+        return List.of(columns.split(" ")).indexOf(column);
+    }
+
+    private static Map<String, Fact> index(Function<Fact, String> names) {
+        Map<String, Fact> facts = new HashMap<>();
+        for (Fact fact : values()) {
+            Stream.of(names.apply(fact).split(" ")).forEach(name -> facts.put(name, fact));
+        }
+        facts.remove("");
+        return facts;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.ridge.fleet.report;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of report, each known by lines that no other has. */
+enum Format {
+    XML("<]", "(?:<[^<]{0,2000}+){0,20}?<nvidia_smi_log[\\s>]|]>\\s*+<nvidia_smi_log"),
+    LOG("=dapg", "=++NVSMI LOG|(?:Driver Version|Attached GPUs|Product Name)\\s*+:|" + SmiLog.GPU),
+    TABLE(
+            "|",
+            "\\|\\s*+(?:NVIDIA-SMI |(?:GPU|Nb\\.)\\s++Name\\s++(?:Pers|TCC|Driver|\\|\\s*+Bus)"
+                    + "|\\d{1,3}\\.?\\s[^|]{1,80}+\\|\\s*+[\\da-f]{4,8}:\\w\\w:\\w\\w\\.\\d\\s++\\w)"),
+    LIST("g", "GPU\\s++\\d{1,4}:\\s++\\S"),
+    DEVICE_QUERY("cdft", "CUDA Device Query|Device \\d{1,4}: ?\"|" + DeviceQuery.COUNT),
+    BANDWIDTH_TEST(
+            "[rbhd", "\\[(?:CUDA )?Bandwidth ?Test|Running on\\.\\.\\.|bandwidthTest-[HD]2|" + BandwidthTest.DIRECTION),
+    /** Also whatever follows a prompt, until it proves to be something else. */
+    SHEET("", "(?:[\\w.\\[\\]%/ ]{1,80}+, ){0,12}?(?:gpu_)?name, \\w");
+
+    private static final Format[] ALL = values();
+
+    private final String initials;
+    private final Pattern sign;
+
+    /** The letters with which a sign may begin spare most lines of a large file the pattern. */
+    Format(String initials, String sign) {
+        this.initials = initials;
+        this.sign = Pattern.compile(sign, Pattern.CASE_INSENSITIVE);
+    }
+
+    static @Nullable Format signalledBy(String line) {
+        String text = line.stripLeading();
+        char initial = text.isEmpty() ? ' ' : Character.toLowerCase(text.charAt(0));
+        for (Format format : ALL) {
+            boolean possible = format == SHEET
+                    ? text.contains("ame, ") || text.contains("AME, ")
+                    : format.initials.indexOf(initial) >= 0;
+            if (possible && format.sign.matcher(text).lookingAt()) {
+                return format;
+            }
+        }
+        return null;
+    }
+
+    void read(List<Line> lines, Findings findings) {
+        switch (this) {
+            case XML -> SmiXml.read(lines, findings);
+            case LOG -> SmiLog.read(lines, findings);
+            case TABLE -> SmiTable.read(lines, findings);
+            case LIST -> SmiList.read(lines, findings);
+            case DEVICE_QUERY -> DeviceQuery.read(lines, findings);
+            case BANDWIDTH_TEST -> BandwidthTest.read(lines, findings);
+            case SHEET -> Sheet.read(lines, findings);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.ridge.fleet.report;
+
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The warnings and refusals of one file. */
+final class Messages {
+    private static final int MAX_WARNINGS = 100;
+    private static final int MAX_QUOTED = 160;
+
+    private record Warning(int line, String text) {}
+
+    private final String file;
+    private final List<Warning> warnings = new ArrayList<>();
+    private int count;
+
+    Messages(String file) {
+        this.file = file;
+    }
+
+    void warn(int line, String problem) {
+        count++;
+        if (warnings.size() < MAX_WARNINGS) {
+            warnings.add(new Warning(line, at(line, problem)));
+        }
+    }
+
+    int count() {
+        return count;
+    }
+
+    BadInput refusal(int line, String problem) {
+        return new BadInput(at(line, problem));
+    }
+
+    List<String> warnings() {
+        return Stream.concat(
+                        warnings.stream()
+                                .sorted(Comparator.comparingInt(Warning::line))
+                                .map(Warning::text),
+                        count > MAX_WARNINGS
+                                ? Stream.of(file + " has " + Words.count(count - MAX_WARNINGS, "more problem"))
+                                : Stream.empty())
+                .toList();
+    }
+
+    static String quote(String text) {
+        return "'"
+                + Words.cut(
+                        text.substring(0, Math.min(text.length(), 2 * MAX_QUOTED))
+                                .strip(),
+                        MAX_QUOTED) + "'";
+    }
+
+    private String at(int line, String problem) {
+        return file + ", line " + line + ": " + problem;
+    }
+}

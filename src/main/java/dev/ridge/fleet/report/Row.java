@@ -1,0 +1,44 @@
+package dev.ridge.fleet.report;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A row of CSV, and the line where it ends. */
+record Row(int line, List<String> cells) {
+    private static final Pattern TOTAL =
+            Pattern.compile("(?i)(?:[\\w.-]{1,40} )?(?:(?:sub)?totals?|sum|summe|gesamt)(?:[ :].{0,40})?");
+
+    // #REF! and #1 are cells.
+    private static final Pattern COMMENT = Pattern.compile("(?i)#(?!\\d|N/A|[A-Z/0]++[!?])");
+
+    static List<String> column(List<Row> rows, int column) {
+        return rows.stream()
+                .map(row -> row.cell(column))
+                .filter(cell -> !Values.unknown(cell) && !Values.fault(cell))
+                .toList();
+    }
+
+    static boolean isTotal(String cell) {
+        return TOTAL.matcher(cell).matches();
+    }
+
+    String cell(int column) {
+        return column >= 0 && column < cells.size() ? cells.get(column) : "";
+    }
+
+    Stream<String> filled() {
+        return cells.stream().filter(cell -> cell.chars().anyMatch(c -> "-=:".indexOf(c) < 0));
+    }
+
+    /** Not empty, a rule, a comment or a total. */
+    boolean holdsData() {
+        return filled().findFirst()
+                .filter(first -> !COMMENT.matcher(first).lookingAt() && !isTotal(first))
+                .isPresent();
+    }
+
+    boolean namesCard() {
+        return cells.stream().anyMatch(cell -> CardNames.likeness(cell) > 0);
+    }
+}

@@ -1,0 +1,177 @@
+package dev.ridge.fleet.report;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CSV: the output of {@code nvidia-smi --query-gpu}, or a spreadsheet. Unlike {@code formats.Csv} it needs no header,
+ * keeps the line numbers of a host among others, and holds only a sample of the rows at a time.
+ */
+final class Sheet {
+    private static final List<String> SEPARATORS = List.of("\t", ";", "|", ",");
+    private static final int MAX_TITLE_LINES = 50;
+    private static final int MAX_LINE_LENGTH = 50_000;
+    private static final int MAX_COLUMNS = 1000;
+    private static final int SAMPLE = 500;
+
+    /** Where a table begins, how its cells are divided, and how much speaks for that. */
+    private record Start(int index, String separator, int weight) {}
+
+    private final Findings findings;
+    private final List<Row> sample = new ArrayList<>();
+    private @Nullable Row header;
+    private @Nullable SheetRows rows;
+
+    private Sheet(Findings findings) {
+        this.findings = findings;
+    }
+
+    static void read(List<Line> lines, Findings findings) {
+        List<Line> top = top(lines);
+        header(top)
+                .or(() -> firstRow(top))
+                .ifPresent(start ->
+                        new Sheet(findings).parse(lines.subList(start.index(), lines.size()), start.separator()));
+    }
+
+    static boolean hasHeader(List<Line> lines) {
+        return header(top(lines)).filter(start -> start.weight() > 1).isPresent();
+    }
+
+    static boolean namesCard(String line) {
+        return SEPARATORS.stream()
+                .anyMatch(separator -> roughly(line, separator).namesCard());
+    }
+
+    private static List<Line> top(List<Line> lines) {
+        return lines.subList(0, Math.min(lines.size(), MAX_TITLE_LINES));
+    }
+
+    private static Optional<Start> header(List<Line> lines) {
+        Start best = null;
+        for (int i = 0;
+                i < lines.size() && (best == null || !namesCard(lines.get(i).text()));
+                i++) {
+            for (String separator : SEPARATORS) {
+                int named = Columns.named(roughly(lines.get(i).text(), separator));
+                if (named > (best == null ? 0 : best.weight())) {
+                    best = new Start(i, separator, named);
+                }
+            }
+        }
+        // One word is a header only above names that stand alone; above wider rows it is a title.
+        return Optional.ofNullable(best)
+                .filter(start -> start.weight() > 1
+                        || width(lines, start) > 1
+                        || firstRow(lines).filter(row -> width(lines, row) > 1).isEmpty());
+    }
+
+    /** The first of the rows that name a card and have the most usual shape. */
+    private static Optional<Start> firstRow(List<Line> lines) {
+        Map<String, Start> shapes = new LinkedHashMap<>();
+        for (String separator : SEPARATORS) {
+            for (int i = 0; i < lines.size(); i++) {
+                Row row = roughly(lines.get(i).text(), separator);
+                if (row.namesCard() && row.holdsData()) {
+                    shapes.merge(
+                            separator + row.cells().size(),
+                            new Start(i, separator, row.filled().count() > 1 ? MAX_TITLE_LINES : 1),
+                            (first, next) -> new Start(first.index(), separator, first.weight() + next.weight()));
+                }
+            }
+        }
+        return shapes.values().stream().max(Comparator.comparingInt(Start::weight));
+    }
+
+    private static int width(List<Line> lines, Start start) {
+        return roughly(lines.get(start.index()).text(), start.separator())
+                .cells()
+                .size();
+    }
+
+    /** Splits without regard to quotes, which a title may leave open. */
+    private static Row roughly(String line, String separator) {
+        String[] cells =
+                line.length() > MAX_LINE_LENGTH ? new String[0] : line.split(separator.replace("|", "\\|"), -1);
+        return new Row(
+                0, Stream.of(cells).map(cell -> cell.replace("\"", "").strip()).toList());
+    }
+
+    private void parse(List<Line> lines, String separator) {
+        for (Line line : lines) {
+            if (line.text().length() > MAX_LINE_LENGTH) {
+                throw findings.messages()
+                        .refusal(line.number(), "the line is longer than " + MAX_LINE_LENGTH + " characters");
+            }
+        }
+        CSVFormat format = CSVFormat.DEFAULT
+                .builder()
+                .setDelimiter(separator)
+                .setIgnoreSurroundingSpaces(true)
+                .get();
+        long read = 0;
+        try (CSVParser parser = CSVParser.parse(Line.join(lines), format)) {
+            for (CSVRecord record : parser) {
+                row(new Row(
+                        Line.numberOf(lines, read + 1),
+                        record.stream().map(String::strip).toList()));
+                read = parser.getCurrentLineNumber();
+            }
+        } catch (IOException | UncheckedIOException e) {
+            throw findings.messages().refusal(Line.numberOf(lines, read + 1), "a quotation mark is out of place");
+        }
+        end();
+    }
+
+    private void row(Row row) {
+        if (row.cells().size() > MAX_COLUMNS) {
+            throw findings.messages().refusal(row.line(), "the row has more than " + MAX_COLUMNS + " cells");
+        }
+        boolean first = header == null && rows == null && sample.isEmpty();
+        boolean repeated = header != null && header.cells().equals(row.cells());
+        if (repeated || Columns.named(row) > (first ? 0 : 1)) {
+            end();
+            header = row;
+        } else if (row.holdsData()) {
+            sample.add(row);
+            if (sample.size() == SAMPLE) {
+                flush();
+            }
+        }
+    }
+
+    private void flush() {
+        if (sample.isEmpty()) {
+            return;
+        }
+        if (rows == null) {
+            rows = new SheetRows(
+                    header != null
+                            ? Columns.of(header, sample, findings.messages())
+                            : BareColumns.of(sample.get(0).cells().size(), sample, findings.messages()),
+                    header != null,
+                    findings);
+        }
+        sample.forEach(rows::read);
+        sample.clear();
+    }
+
+    private void end() {
+        flush();
+        if (rows != null) {
+            rows.end();
+        }
+        rows = null;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.ridge.fleet.report;
+
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Words;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the rows of one table into GPUs. */
+final class SheetRows {
+    private static final Pattern TIMES = Pattern.compile("(?i)(\\d{1,3}) ?[x×] ?([a-z].*+)");
+
+    private final Columns columns;
+    private final boolean hasHeader;
+    private final Findings findings;
+    private @Nullable Draft counted;
+    private int described;
+
+    SheetRows(Columns columns, boolean hasHeader, Findings findings) {
+        this.columns = columns;
+        this.hasHeader = hasHeader;
+        this.findings = findings;
+    }
+
+    void read(Row row) {
+        if (Row.isTotal(row.cell(columns.of(Fact.MODEL))) || !fits(row)) {
+            return;
+        }
+        Draft gpu = findings.draft(row.line());
+        Matcher times = TIMES.matcher(row.cell(columns.of(Fact.MODEL)));
+        if (columns.of(Fact.COUNT) < 0 && times.matches()) {
+            gpu.set(Fact.COUNT, times.group(1)).set(Fact.MODEL, times.group(2));
+        }
+        columns.facts().forEach((column, fact) -> set(gpu, fact, row.cell(column)));
+        if (columns.of(Fact.NODE) >= 0 && row.cell(columns.of(Fact.NODE)).isEmpty() && gpu.has(Fact.MODEL)) {
+            findings.messages().warn(row.line(), "the row names no host");
+        }
+        described++;
+        Integer count = gpu.get(Fact.COUNT, Integer.class);
+        if (columns.rowPerGpu() && !times.matches()) {
+            counted = counted == null ? gpu : counted;
+            findings.add(gpu);
+        } else if (count != null) {
+            findings.addAll(gpu, count);
+        } else if (columns.of(Fact.COUNT) >= 0 && gpu.has(Fact.MODEL)) {
+            throw findings.messages()
+                    .refusal(row.line(), "the count of " + Messages.quote(gpu.model()) + " is missing");
+        } else {
+            findings.add(gpu);
+        }
+    }
+
+    void end() {
+        findings.checkCount(counted, described);
+    }
+
+    private boolean fits(Row row) {
+        int width = row.cells().size();
+        if (columns.width() > 1 && row.filled().count() == 1 && !row.namesCard()) {
+            findings.messages()
+                    .warn(
+                            row.line(),
+                            Messages.quote(row.filled().findFirst().orElse(""))
+                                    + " stands alone in its row, which is left out");
+            return false;
+        }
+        if (row.cells().stream().skip(columns.width()).anyMatch(cell -> !cell.isEmpty())) {
+            throw findings.messages()
+                    .refusal(
+                            row.line(),
+                            "the row has " + width + " cells, not " + columns.width()
+                                    + "; put quotes around a cell that holds a separator");
+        }
+        // A spreadsheet may leave off empty cells at the end, but nvidia-smi never does.
+        if (width < columns.width() && (columns.rowPerGpu() || !hasHeader)) {
+            findings.messages()
+                    .warn(
+                            row.line(),
+                            "the row has " + Words.count(width, "cell") + ", not " + columns.width()
+                                    + ", so it is left out");
+            return false;
+        }
+        if (!hasHeader && columns.width() == 1 && !row.namesCard()) {
+            findings.messages()
+                    .warn(
+                            row.line(),
+                            Messages.quote(row.cell(0)) + " does not look like the name of a card, so it is left out");
+            return false;
+        }
+        return true;
+    }
+
+    /** A wrong host or count would be wrong GPUs, so these are refused where other values are only left out. */
+    private void set(Draft gpu, Fact fact, String cell) {
+        if (fact == Fact.NODE || (fact == Fact.COUNT && !columns.rowPerGpu())) {
+            try {
+                gpu.require(fact, cell);
+            } catch (BadInput e) {
+                throw findings.messages().refusal(gpu.line(), fact.noun() + ": " + e.getMessage());
+            }
+        } else {
+            boolean lacksUnit =
+                    fact == Fact.MEMORY && !cell.isEmpty() && Character.isDigit(cell.charAt(cell.length() - 1));
+            gpu.set(fact, lacksUnit ? cell + " " + columns.memoryUnit() : cell);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.ridge.fleet.report;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The output of {@code nvidia-smi -L}. */
+final class SmiList {
+    private static final Pattern GPU = Pattern.compile("(?i)GPU\\s++(\\d{1,4}):(.*+)");
+    private static final Pattern MIG = Pattern.compile("(?i)MIG\\s++(\\S++)\\s++Device\\s*+\\d++:(.*+)");
+    private static final Pattern ID = Pattern.compile("(?i)\\((UUID|S/N):([^)]*+)(\\))?");
+
+    private SmiList() {}
+
+    static void read(List<Line> lines, Findings findings) {
+        Draft gpu = null;
+        for (Line line : lines) {
+            Matcher whole = GPU.matcher(line.text().strip());
+            Matcher part = MIG.matcher(line.text().strip());
+            if (whole.matches()) {
+                findings.add(gpu);
+                gpu = findings.draft(line.number()).set(Fact.INDEX, whole.group(1));
+                gpu.set(Fact.MODEL, identify(gpu, whole.group(2), findings));
+            } else if (gpu != null && part.matches()) {
+                identify(gpu.part(line.number()).set(Fact.MODEL, part.group(1)), part.group(2), findings);
+            }
+        }
+        findings.add(gpu);
+    }
+
+    /** Takes the UUID, and returns what stands before it. */
+    private static String identify(Draft gpu, String text, Findings findings) {
+        Matcher id = ID.matcher(text);
+        boolean found = id.find();
+        if (!found || id.group(3) == null) {
+            findings.messages()
+                    .warn(gpu.line(), Messages.quote(text) + " has no whole UUID, so the line may be cut off");
+        } else if (id.group(1).equalsIgnoreCase("UUID")) {
+            gpu.set(Fact.UUID, id.group(2));
+        }
+        return found ? text.substring(0, id.start()) : text;
+    }
+}
