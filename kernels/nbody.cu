@@ -37,10 +37,10 @@ template <typename T> __device__ void drift(Body<T> *bodies, Source<T> *sources,
     }
 }
 
-// A thread pulls DEPTH bodies, so that each source that it reads serves several pairs. Only the first `pulling` bodies
-// pull, which lets the tuner fill the card without waiting for all pairs.
+// A thread pulls DEPTH bodies, so that each source that it reads serves several pairs. Only the bodies in [from, to)
+// pull, so that a step can be cut into short launches, and the tuner can fill the card without waiting for all pairs.
 template <typename T, int DEPTH>
-__device__ void kick(Body<T> *bodies, const Source<T> *__restrict__ sources, int count, int pulling, T time,
+__device__ void kick(Body<T> *bodies, const Source<T> *__restrict__ sources, int count, int from, int to, T time,
                      T softening2) {
     __shared__ Source<T> tile[TILE];
     const int first = blockIdx.x * blockDim.x * DEPTH + threadIdx.x;
@@ -50,13 +50,13 @@ __device__ void kick(Body<T> *bodies, const Source<T> *__restrict__ sources, int
     for (int k = 0; k < DEPTH; k++) {
         own[k] = sources[min(first + k * (int)blockDim.x, count - 1)];
     }
-    for (int base = 0; base < pulling; base += TILE) {
+    for (int base = from; base < to; base += TILE) {
         __syncthreads();
         for (int j = threadIdx.x; j < TILE; j += blockDim.x) {
-            tile[j] = base + j < pulling ? sources[base + j] : Source<T>{};
+            tile[j] = base + j < to ? sources[base + j] : Source<T>{};
         }
         __syncthreads();
-        const int filled = min(TILE, pulling - base);
+        const int filled = min(TILE, to - base);
 #pragma unroll 1
         for (int group = 0; group < filled; group += GROUP) {
 #pragma unroll
@@ -87,8 +87,8 @@ __device__ void kick(Body<T> *bodies, const Source<T> *__restrict__ sources, int
 
 #define KICK(PRECISION, T, DEPTH)                                                                                      \
     extern "C" __global__ void nbody_##PRECISION##_##DEPTH(Body<T> *bodies, const Source<T> *sources, int count,       \
-                                                           int pulling, double time, double softening2) {              \
-        kick<T, DEPTH>(bodies, sources, count, pulling, time, softening2);                                             \
+                                                           int from, int to, double time, double softening2) {         \
+        kick<T, DEPTH>(bodies, sources, count, from, to, time, softening2);                                            \
     }
 
 #define KERNELS(PRECISION, T)                                                                                          \

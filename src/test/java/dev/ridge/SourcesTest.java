@@ -48,8 +48,10 @@ class SourcesTest {
     }
 
     @Test
-    void cudaSourcesAreFormatted() throws Exception {
-        check("command -v clang-format-14", "clang-format-14 --dry-run -Werror kernels/*.cu bench/*.cu");
+    void cAndCudaSourcesAreFormatted() throws Exception {
+        check(
+                "command -v clang-format-14",
+                "clang-format-14 --dry-run -Werror kernels/*.cu bench/*.cu src/test/resources/nvml/*.c");
     }
 
     @Test

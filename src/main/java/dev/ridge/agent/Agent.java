@@ -1,12 +1,9 @@
 package dev.ridge.agent;
 
-import dev.ridge.agent.nvml.Nvml;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.client.AgentClient;
 import dev.ridge.client.Http;
-import dev.ridge.fleet.DeclaredDevices;
-import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.Failure;
 import dev.ridge.formats.Words;
 import dev.ridge.host.DataDirectory;
@@ -17,8 +14,6 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a node in touch with the server. It dials out, and work goes on while the server is away. */
@@ -41,22 +36,13 @@ public final class Agent {
 
     /** Finds the devices, or reads those that are declared, and takes up the attempts of an earlier agent. */
     public static Agent start(Http http, DataDirectory data, Offering offering) throws IOException {
-        Path devicesFile = offering.devices();
+
         String nodeId = data.line("node.id", () -> DataDirectory.randomHex(6));
         Path scratch = data.resolve("scratch");
         PrivateFiles.deleteTree(scratch);
         System.setProperty("jna.tmpdir", PrivateFiles.directory(scratch).toString());
         AgentClient server = new AgentClient(http, nodeId);
-        Node node = new Node(nodeId, offering, PrivateFiles.directory(data.resolve("attempts")), server);
-        Optional<Nvml> nvml = devicesFile == null ? Nvml.open() : Optional.empty();
-        for (Hardware device : devicesFile == null
-                ? Discovery.devices(nodeId, scratch, nvml.map(Nvml::gpus).orElse(List.of()))
-                : DeclaredDevices.read(devicesFile, nodeId)) {
-            node.add(device, scratch, new Conditions(device, nvml.orElse(null)));
-            if (device.declaredAs() == null) {
-                device.fftObstacle().ifPresent(obstacle -> Log.warn(device.model() + " runs no FFTs: " + obstacle));
-            }
-        }
+        Node node = new Node(nodeId, offering, PrivateFiles.directory(data.resolve("attempts")), scratch, server);
         node.recover();
         return new Agent(node, server, http.server());
     }
@@ -114,9 +100,20 @@ public final class Agent {
         NodeReport.Calibrated answer = server.report(report);
         reported = report;
         reportOwed = false;
-        if (!joined) {
-            joined = true;
-            node.prepare(answer.calibrated(), this::reportIfPossible);
+        node.prepare(answer.calibrated(), this::reportIfPossible);
+        if (!joined && node.devices().watched()) {
+            node.beforeEachOutcome(() -> {
+                node.devices().checkDriver();
+                reportChanges();
+            });
+            Threads.start("watchman", new Watchman(node.devices(), server, this::reportChanges)::run);
+        }
+        joined = true;
+    }
+
+    private void reportChanges() {
+        if (reportOwed || !node.report().equals(reported)) {
+            report();
         }
     }
 

@@ -79,6 +79,7 @@ final class BuiltInRun {
                 null,
                 workload.fileBytes() == 0 || cold ? computed : computed.withDataUpTo(seconds),
                 cold,
+                null,
                 null);
     }
 

@@ -2,10 +2,12 @@ package dev.ridge.agent;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ridge.agent.nvml.Nvml;
+import dev.ridge.agent.nvml.NvmlCard;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Reading;
 import dev.ridge.fleet.Stamp;
 import dev.ridge.host.Threads;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -14,19 +16,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a device's set-up, and watches its clock while it works. */
+/** Reads a device's set-up, and watches its clock and its energy while it works. */
 final class Conditions {
     private static final long GLANCE_MILLIS = 250;
     private static final ScheduledExecutorService GLANCES =
             Executors.newSingleThreadScheduledExecutor(Threads.named("conditions"));
 
     private final Hardware device;
-    private final @Nullable Nvml nvml;
+    private final @Nullable NvmlCard card;
 
     /** The conditions from its making to its {@link #end}. */
     final class Watch {
         private final AtomicReference<Stamp> seen = new AtomicReference<>(Stamp.of(device));
-        private final Future<?> glancing = nvml == null
+        private final @Nullable Long millijoules = card == null ? null : card.millijoules();
+        private final Future<?> glancing = card == null
                 ? CompletableFuture.completedFuture(null)
                 : GLANCES.scheduleAtFixedRate(
                         () -> seen.accumulateAndGet(read(), Stamp::then),
@@ -38,12 +41,19 @@ final class Conditions {
             glancing.cancel(false);
             return requireNonNull(seen.get()).then(setUp());
         }
+
+        /** So far. A counter that has gone back has been reset, and tells nothing. */
+        Optional<Double> joules() {
+            Long now = card == null ? null : card.millijoules();
+            return millijoules == null || now == null || now < millijoules
+                    ? Optional.empty()
+                    : Optional.of((now - millijoules) / 1000.0);
+        }
     }
 
-    /** NVML is asked only about a GPU that was discovered. */
-    Conditions(Hardware device, @Nullable Nvml nvml) {
+    Conditions(Hardware device, @Nullable NvmlCard card) {
         this.device = device;
-        this.nvml = device.kind() == Hardware.Kind.GPU && device.declaredAs() == null ? nvml : null;
+        this.card = card;
     }
 
     Stamp setUp() {
@@ -54,7 +64,24 @@ final class Conditions {
         return new Watch();
     }
 
+    /** An idle card's clock says nothing, and a card that does not answer has no set-up that could have changed. */
     private Stamp read() {
-        return nvml == null ? Stamp.of(device) : nvml.stamp(device);
+        Stamp found = Stamp.of(device);
+        if (card == null) {
+            return found;
+        }
+        Reading now = card.read();
+        boolean answers = now.clockMhz() != null;
+        return new Stamp(
+                found.driver(),
+                found.cufft(),
+                found.ecc(),
+                now.applicationClockMhz() != null || !answers ? now.applicationClockMhz() : found.clockMhz(),
+                now.applicationMemoryClockMhz() != null || !answers
+                        ? now.applicationMemoryClockMhz()
+                        : found.memoryClockMhz(),
+                card.powerLimitWatts(),
+                card.idle() ? null : now.clockMhz(),
+                now.throttling());
     }
 }

@@ -23,11 +23,13 @@ final class Courier {
 
     private final AgentClient server;
     private final HeldAttempt attempt;
+    private final Runnable beforeOutcome;
     private final long id;
     private long sentBytes;
     private double sentProgress;
 
-    Courier(AgentClient server, HeldAttempt attempt) {
+    Courier(AgentClient server, HeldAttempt attempt, Runnable beforeOutcome) {
+        this.beforeOutcome = beforeOutcome;
         this.server = server;
         this.attempt = attempt;
         this.id = attempt.assignment().attempt();
@@ -41,6 +43,7 @@ final class Courier {
             try {
                 sendLog();
                 if (outcome != null) {
+                    beforeOutcome.run();
                     settle(outcome);
                     return;
                 }

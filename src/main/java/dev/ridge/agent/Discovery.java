@@ -1,14 +1,17 @@
 package dev.ridge.agent;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.sun.management.OperatingSystemMXBean;
+import dev.ridge.agent.nvml.NvmlCard;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.Failure;
 import dev.ridge.formats.Sizes;
-import dev.ridge.host.Log;
 import dev.ridge.host.PrivateFiles;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,37 +19,61 @@ import org.jspecify.annotations.Nullable;
 final class Discovery {
     private Discovery() {}
 
-    static List<Hardware> devices(String nodeId, Path scratch, List<Hardware> managed) {
-        return Stream.concat(gpus(scratch, managed).stream(), Stream.of(cpu(nodeId)))
-                .toList();
-    }
+    /** A device, with NVML's hold on it if there is one. */
+    record Found(Hardware hardware, @Nullable NvmlCard card) {}
 
-    private static List<Hardware> gpus(Path scratch, List<Hardware> managed) {
+    /** A card that Ridge's CUDA cannot reach may still serve a user's program. {@code warnings} is told why it cannot. */
+    static List<Found> gpus(Path scratch, List<NvmlCard> cards, Consumer<String> warnings) {
+        List<Found> managed = cards.stream()
+                .map(card -> new Found(card.describe(), card))
+                .filter(found -> shown(found.hardware()))
+                .toList();
         try {
-            return merge(WorkerProcess.listGpus(scratch), managed);
+            if (cards.stream().anyMatch(NvmlCard::partitioned)) {
+                // Beside MIG, CUDA shows a process one instance and nothing else, and calls it by its card's UUID.
+                return managed.stream()
+                        .map(found -> found.hardware().mount().partitioned()
+                                ? forCommandsOnly(found, "MIG has cut it up")
+                                : WorkerProcess.listGpus(
+                                                scratch, found.hardware().id())
+                                        .stream()
+                                        .findFirst()
+                                        .map(cuda -> merge(cuda, found))
+                                        .orElseGet(() -> forCommandsOnly(found, "CUDA does not see it")))
+                        .toList();
+            }
+            return WorkerProcess.listGpus(scratch, null).stream()
+                    .map(cuda -> cards.stream()
+                            .filter(card -> card.uuid().equals(cuda.id()))
+                            .findFirst()
+                            .map(card -> merge(cuda, new Found(card.describe(), card)))
+                            .orElse(new Found(cuda, null)))
+                    .toList();
         } catch (Failure e) {
-            Log.warn(e.getMessage());
-            // A card that Ridge's CUDA cannot reach may still serve a user's program, unless the admin has hidden some.
-            return System.getenv("CUDA_VISIBLE_DEVICES") != null
-                    ? List.of()
-                    : managed.stream()
-                            .map(gpu -> forCommandsOnly(gpu, e.getMessage()))
-                            .toList();
+            warnings.accept(e.getMessage());
+            return managed.stream()
+                    .map(found -> forCommandsOnly(found, e.getMessage()))
+                    .toList();
         }
     }
 
-    /** The cards that CUDA sees, matched by UUID, with NVML's figures where it has them. */
-    static List<Hardware> merge(List<Hardware> fromCuda, List<Hardware> fromNvml) {
-        return fromCuda.stream()
-                .map(cuda -> fromNvml.stream()
-                        .filter(nvml -> nvml.id().equals(cuda.id()))
-                        .findFirst()
-                        .map(nvml -> merge(cuda, nvml))
-                        .orElse(cuda))
-                .toList();
+    /** Whether the agent's own {@code CUDA_VISIBLE_DEVICES} leaves it in, by its index or the start of its UUID or its card's. */
+    private static boolean shown(Hardware gpu) {
+        String visible = System.getenv("CUDA_VISIBLE_DEVICES");
+        return visible == null
+                || Stream.of(visible.split(",", -1))
+                        .map(String::strip)
+                        .anyMatch(name -> name.equals(gpu.cudaIndex())
+                                || (name.length() > "GPU-".length()
+                                        && (gpu.id().startsWith(name)
+                                                || requireNonNullElse(
+                                                                gpu.mount().parent(), "")
+                                                        .startsWith(name))));
     }
 
-    private static Hardware merge(Hardware cuda, Hardware nvml) {
+    /** With NVML's figures where it has them. */
+    private static Found merge(Hardware cuda, Found managed) {
+        Hardware nvml = managed.hardware();
         Hardware.Chip chip = new Hardware.Chip(
                 cuda.chip().computeCapability(),
                 cuda.chip().sms(),
@@ -63,18 +90,25 @@ final class Discovery {
                 cuda.setup().cufft(),
                 cuda.setup().kernelProblem(),
                 cuda.setup().fftProblem());
-        return new Hardware(cuda.id(), cuda.kind(), cuda.model(), null, chip, memory, setup);
+        return new Found(
+                new Hardware(
+                        nvml.id(),
+                        cuda.kind(),
+                        nvml.mount().parent() == null ? cuda.model() : nvml.model(),
+                        null,
+                        chip,
+                        memory,
+                        setup,
+                        nvml.mount()),
+                managed.card());
     }
 
-    private static Hardware forCommandsOnly(Hardware gpu, String problem) {
-        return new Hardware(
-                gpu.id(),
-                gpu.kind(),
-                gpu.model(),
-                null,
-                gpu.chip(),
-                gpu.memory(),
-                Hardware.Setup.withoutKernels(gpu.setup().driver(), problem));
+    private static Found forCommandsOnly(Found found, String problem) {
+        return new Found(
+                found.hardware()
+                        .with(Hardware.Setup.withoutKernels(
+                                found.hardware().setup().driver(), problem)),
+                found.card());
     }
 
     private static <T> @Nullable T either(@Nullable T preferred, @Nullable T other) {

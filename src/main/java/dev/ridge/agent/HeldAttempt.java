@@ -162,13 +162,17 @@ final class HeldAttempt {
         Outcome outcome() throws IOException;
     }
 
-    /** Does the work, and ends as failed if that throws. */
-    void endWith(Run run) {
+    /** Does the work, which has failed if it throws. */
+    Outcome outcomeOf(Run run) {
         try {
-            end(run.outcome());
+            return run.outcome();
         } catch (IOException | RuntimeException e) {
-            end(bare(Ending.FAILED, Failure.describe(e)));
+            return bare(Ending.FAILED, Failure.describe(e));
         }
+    }
+
+    void endWith(Run run) {
+        end(outcomeOf(run));
     }
 
     void end(Outcome result) {

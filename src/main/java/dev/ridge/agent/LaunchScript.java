@@ -40,7 +40,13 @@ final class LaunchScript {
         variables.put("RIDGE_ARRAY_INDEX", "0");
         variables.putAll(assignment.variables());
         variables.putAll(Map.of(
-                "CUDA_VISIBLE_DEVICES", devices.stream().map(Hardware::cudaName).collect(Collectors.joining(",")),
+                "CUDA_VISIBLE_DEVICES",
+                        devices.stream()
+                                .map(
+                                        Boolean.TRUE.equals(command.gpuIndexes())
+                                                ? Hardware::cudaIndex
+                                                : Hardware::cudaName)
+                                .collect(Collectors.joining(",")),
                 "CUDA_DEVICE_ORDER", "PCI_BUS_ID",
                 "RIDGE_JOB_ID", Long.toString(assignment.job()),
                 "RIDGE_DEVICE_IDS", devices.stream().map(Hardware::id).collect(Collectors.joining(",")),

@@ -16,7 +16,6 @@ import dev.ridge.model.Tuning;
 import dev.ridge.workload.Command;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,27 +32,45 @@ final class Node {
     private final Hardware cpu;
     private final Path attemptsDirectory;
     private final AgentClient server;
-    private final Map<String, Slot> slots = new LinkedHashMap<>();
+    private final NodeDevices devices;
     private final Map<Long, HeldAttempt> attempts = new ConcurrentHashMap<>();
 
     private final Set<Long> errands = ConcurrentHashMap.newKeySet();
+    private volatile Runnable reportChanges = () -> {};
 
-    Node(String id, Offering offering, Path attemptsDirectory, AgentClient server) {
+    Node(String id, Offering offering, Path attemptsDirectory, Path scratch, AgentClient server) {
         this.id = id;
         this.offering = offering;
         cpu = Discovery.cpu(id);
         this.attemptsDirectory = attemptsDirectory;
         this.server = server;
+        devices = new NodeDevices(
+                id,
+                offering.devices(),
+                scratch,
+                found -> new Slot(Equipment.of(found, this::marked), id, scratch, server));
     }
 
-    void add(Hardware device, Path scratch, Conditions conditions) {
-        slots.put(device.id(), new Slot(device, id, scratch, server, conditions));
+    /** The server must know of a card's fault before it hears how the job ended, or it would send the job straight back there. */
+    void beforeEachOutcome(Runnable report) {
+        reportChanges = report;
+    }
+
+    NodeDevices devices() {
+        return devices;
+    }
+
+    private Optional<Orders.Assignment> marked(String marker) {
+        return attempts.values().stream()
+                .map(HeldAttempt::assignment)
+                .filter(assignment -> Supervisor.marker(id, assignment).equals(marker))
+                .findFirst();
     }
 
     /** Takes up what an earlier agent left. Commands run on without it, but a built-in job ends with its agent. */
     void recover() throws IOException {
         for (HeldAttempt attempt : HeldAttempt.recover(attemptsDirectory)) {
-            Slot slot = slots.get(attempt.assignment().deviceId());
+            Slot slot = devices.slots().get(attempt.assignment().deviceId());
             if (attempt.outcome() == null && attempt.assignment().workload() instanceof Command) {
                 Log.info("Found job " + attempt.assignment().job() + " again");
                 // The command may well run on, although its device has been taken off the list.
@@ -73,24 +90,21 @@ final class Node {
     NodeReport report() {
         return new NodeReport(
                 offering.name(),
-                slots.values().stream().map(Slot::report).toList(),
+                devices.slots().values().stream().map(Slot::report).toList(),
                 requireNonNullElse(
                         offering.cpus(), (long) requireNonNull(cpu.chip().sms())),
                 offering.memoryMib() != null
                         ? offering.memoryMib()
                         : cpu.memory().mib(),
-                offering.labels());
+                offering.labels(),
+                devices.driverFault());
     }
 
-    /** Starts every worker. They calibrate one after another, as measurements that share a host disturb each other. */
+    /** Starts the workers of new devices. They calibrate one after another, as measurements that share a host disturb each other. */
     void prepare(Map<String, List<Tuning>> calibrated, Runnable afterEach) {
         CompletableFuture<Void> turn = CompletableFuture.completedFuture(null);
-        for (Slot slot : slots.values()) {
-            String deviceId = slot.report().hardware().id();
-            slot.useTunings(calibrated.getOrDefault(deviceId, List.of()));
-            if (!slot.report().ready()) {
-                turn = slot.prepare(!calibrated.containsKey(deviceId), turn, afterEach);
-            }
+        for (Slot slot : devices.slots().values()) {
+            turn = slot.prepare(calibrated.get(slot.equipment().hardware().id()), turn, afterEach);
         }
     }
 
@@ -119,11 +133,11 @@ final class Node {
                                 held.stop(orders.graceSeconds().getOrDefault(attempt, Orders.USUAL_GRACE_SECONDS))));
         for (Orders.Assignment assignment : orders.start()) {
             HeldAttempt attempt = HeldAttempt.accept(attemptsDirectory, assignment);
-            Slot slot = slots.get(assignment.deviceId());
+            Slot slot = devices.slots().get(assignment.deviceId());
             if (orders.stop().contains(assignment.attempt())) {
                 attempt.stop(Orders.USUAL_GRACE_SECONDS);
             }
-            if (slot == null || !slots.keySet().containsAll(assignment.otherDeviceIds())) {
+            if (slot == null || !devices.slots().keySet().containsAll(assignment.otherDeviceIds())) {
                 attempt.end(attempt.bare(Ending.LOST, "its device is no longer on " + offering.name()));
             } else if (attempt.outcome() == null) {
                 slot.start(attempt, others(attempt));
@@ -134,10 +148,10 @@ final class Node {
 
     /** If the server misses the result, it orders the errand again or gives it up. */
     void run(Errand errand, Runnable afterCalibration) {
-        Slot slot = slots.get(errand.deviceId());
+        Slot slot = devices.slots().get(errand.deviceId());
         errands.add(errand.id());
         Threads.start("errand", () -> {
-            Errand.Result result = slot == null ? new Errand.Result(null, null) : slot.run(errand, afterCalibration);
+            Errand.Result result = slot == null ? Errand.Result.NONE : slot.run(errand, afterCalibration);
             try {
                 server.done(errand.id(), result);
             } catch (Failure e) {
@@ -149,7 +163,7 @@ final class Node {
 
     private List<Slot> others(HeldAttempt attempt) {
         return attempt.assignment().otherDeviceIds().stream()
-                .map(slots::get)
+                .map(devices.slots()::get)
                 .filter(Objects::nonNull)
                 .toList();
     }
@@ -158,7 +172,7 @@ final class Node {
         long attemptId = attempt.assignment().attempt();
         attempts.put(attemptId, attempt);
         Threads.start("courier", () -> {
-            new Courier(server, attempt).deliver();
+            new Courier(server, attempt, () -> reportChanges.run()).deliver();
             attempt.forget();
             attempts.remove(attemptId);
         });

@@ -35,7 +35,12 @@ final class Supervisor {
 
     Supervisor(HeldAttempt attempt, String nodeId) {
         this.attempt = attempt;
-        this.marker = nodeId + "-" + attempt.assignment().attempt();
+        this.marker = marker(nodeId, attempt.assignment());
+    }
+
+    /** The value of {@code RIDGE_ATTEMPT}, which every process of the attempt inherits. */
+    static String marker(String nodeId, Orders.Assignment assignment) {
+        return nodeId + "-" + assignment.attempt();
     }
 
     Outcome run(Command command, List<Hardware> devices) throws IOException {
@@ -111,6 +116,10 @@ final class Supervisor {
         Optional<String> problem = PrivateFiles.read(attempt.file("problem"));
         if (problem.isPresent()) {
             return new Outcome(Ending.FAILED, endedAt, seconds, problem.get(), null);
+        }
+        if (status != 0 && exit.size() <= 3 && KernelImage.missing(attempt)) {
+            return new Outcome(
+                    Ending.INCOMPATIBLE, endedAt, seconds, "its program has no kernel image for this card", status);
         }
         return switch (exit.size() > 3 ? exit.get(3) : "") {
             case "cancel" -> new Outcome(Ending.CANCELLED, endedAt, seconds, null, status);

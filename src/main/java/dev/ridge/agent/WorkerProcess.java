@@ -46,17 +46,23 @@ final class WorkerProcess implements AutoCloseable {
         Threads.start("worker-output", this::listen);
     }
 
-    static List<Hardware> listGpus(Path scratch) {
-        try (WorkerProcess worker = new WorkerProcess(command(FOR_GPU, scratch, "list"))) {
+    /** All that CUDA shows, or {@code only} this one. */
+    static List<Hardware> listGpus(Path scratch, @Nullable String only) {
+        ProcessBuilder builder = command(FOR_GPU, scratch, "list");
+        Optional.ofNullable(only).ifPresent(id -> builder.environment().put("CUDA_VISIBLE_DEVICES", id));
+        try (WorkerProcess worker = new WorkerProcess(builder)) {
             return worker.expect(FromWorker.Found.class).gpus();
         }
     }
 
     /** The worker says {@link FromWorker.Warm} first, but may be asked at once. */
-    static WorkerProcess serving(Hardware device, Path scratch) {
+    static WorkerProcess serving(Hardware device, Path scratch, boolean display) {
         ProcessBuilder builder =
                 command(device.kind() == Hardware.Kind.GPU ? FOR_GPU : FOR_CPU, scratch, Words.of(device.kind()));
         builder.environment().put("CUDA_VISIBLE_DEVICES", device.cudaName());
+        if (display) {
+            builder.command().add("--display");
+        }
         return new WorkerProcess(builder);
     }
 
@@ -68,6 +74,10 @@ final class WorkerProcess implements AutoCloseable {
                 Children.ridge(Stream.concat(options.stream(), directories).toList(), List.of("worker", role));
         builder.environment().put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
         return builder;
+    }
+
+    long pid() {
+        return process.pid();
     }
 
     boolean alive() {

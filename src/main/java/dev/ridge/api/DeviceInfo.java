@@ -1,23 +1,27 @@
 package dev.ridge.api;
 
-import dev.ridge.fleet.ComputeCapability;
-import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
+import dev.ridge.fleet.Fault;
 import dev.ridge.fleet.Figure;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Reading;
 import dev.ridge.model.Calibration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A device of the fleet. A figure that is not known is absent.
  *
  * @param card the catalog's card that it is taken for
- * @param labels those of its node
+ * @param labels those of its node, and its {@code ownLabels}
  * @param job the job that it runs now
+ * @param board the same for the GPUs of one dual-GPU card
+ * @param parent for a MIG instance, its card; and {@code instances} the other way round
+ * @param offeredMib its memory less {@code foreignMib}, which others hold
+ * @param clockMhz the highest that it allows, like {@code memoryClockMhz}
+ * @param now its sensors, while its node reports them
  * @param sources where each figure came from, by the figure's name
  * @param notes what keeps the device from running all that it might
  */
@@ -28,64 +32,46 @@ public record DeviceInfo(
         String model,
         @Nullable String card,
         List<String> labels,
+        List<String> ownLabels,
         DeviceState state,
         @Nullable Long job,
+        @Nullable String pciAddress,
+        @Nullable String board,
+        @Nullable Integer gpusOnBoard,
+        @Nullable String parent,
+        @Nullable List<String> instances,
         @Nullable Long memoryMib,
+        @Nullable Long foreignMib,
+        @Nullable Long offeredMib,
+        @Nullable Boolean display,
         @Nullable String computeCapability,
         @Nullable Boolean ecc,
         @Nullable Integer sms,
         @Nullable Integer fp64Ratio,
         @Nullable Double ratedBandwidthGbs,
+        @Nullable Double ratedFp32Gflops,
+        @Nullable Double ratedFp64Gflops,
         @Nullable Double bandwidthGbs,
         @Nullable Double fp32Gflops,
         @Nullable Double fp64Gflops,
+        @Nullable Double hostToDeviceGbs,
         @Nullable Integer clockMhz,
         @Nullable Integer memoryClockMhz,
         @Nullable Double powerLimitWatts,
         @Nullable String driver,
         @Nullable String cufft,
+        @Nullable Double price,
+        @Nullable Reading now,
+        @Nullable Hold hold,
+        @Nullable Fault quarantine,
+        @Nullable SelfTest selfTest,
         Map<String, Figure.Source> sources,
         @Nullable Calibration calibration,
         List<String> notes) {
-
     /** The whole fleet. */
     public record DeviceList(List<DeviceInfo> items) {}
 
-    public static DeviceInfo of(
-            Device device, @Nullable Long job, @Nullable Calibration calibration, List<String> notes) {
-        Hardware hardware = device.hardware();
-        Map<String, Figure.Source> sources = new TreeMap<>();
-        ComputeCapability capability = value("computeCapability", device.computeCapability(), sources);
-        return new DeviceInfo(
-                device.id(),
-                device.node(),
-                hardware.kind(),
-                device.model(),
-                device.card() == null ? null : device.card().name(),
-                device.host().labels(),
-                device.state(),
-                job,
-                value("memoryMib", device.memoryMib(), sources),
-                capability == null ? null : capability.toString(),
-                value("ecc", device.ecc(), sources),
-                value("sms", device.sms(), sources),
-                value("fp64Ratio", device.fp64Ratio(), sources),
-                value("ratedBandwidthGbs", device.ratedBandwidthGbs(), sources),
-                value("bandwidthGbs", device.bandwidthGbs(), sources),
-                value("fp32Gflops", device.fp32Gflops(), sources),
-                value("fp64Gflops", device.fp64Gflops(), sources),
-                hardware.chip().clockMhz(),
-                hardware.memory().clockMhz(),
-                hardware.chip().powerLimitWatts(),
-                hardware.setup().driver(),
-                hardware.setup().cufft(),
-                sources,
-                calibration,
-                notes);
-    }
-
-    private static <T> @Nullable T value(String name, Optional<Figure<T>> figure, Map<String, Figure.Source> sources) {
-        figure.ifPresent(known -> sources.put(name, known.source()));
-        return figure.map(Figure::value).orElse(null);
-    }
+    /** The last self-test. While one is due or under way, it has no verdict. */
+    public record SelfTest(
+            Instant at, @Nullable Boolean passed, @Nullable String message) {}
 }

@@ -9,5 +9,9 @@ public enum Ending {
     /** It made way for a job of higher priority, and went back to the queue. */
     PREEMPTED,
     /** Its node lost it, through no fault of the job's. */
-    LOST
+    LOST,
+    /** Its device, or its node's driver, failed under it. */
+    FAULTED,
+    /** Its program has no kernels for the device's architecture. */
+    INCOMPATIBLE
 }

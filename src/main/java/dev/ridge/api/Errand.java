@@ -6,11 +6,19 @@ import dev.ridge.workload.BuiltIn;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something for a node to measure on one device, between jobs. It is not stored: a lost errand is given up, or ordered again.
+ * Something for a node to do on one device, between jobs. It is not stored: a lost errand is given up, or ordered again.
  *
- * @param slice what to time, for at most {@code seconds}; null for a calibration
+ * @param slice what to time, for at most {@code seconds}; null for a calibration or a self-test
  */
-public record Errand(long id, String deviceId, @Nullable BuiltIn slice, double seconds) {
+public record Errand(long id, String deviceId, @Nullable BuiltIn slice, double seconds, boolean selfTest) {
     /** What came of it. A calibration travels in the node's report. */
-    public record Result(@Nullable Sample sample, @Nullable Stamp stamp) {}
+    public record Result(
+            @Nullable Sample sample,
+            @Nullable Stamp stamp,
+            @Nullable Verdict verdict) {
+        public static final Result NONE = new Result(null, null, null);
+    }
+
+    /** Of a self-test: what was checked, or what failed. */
+    public record Verdict(boolean passed, String message) {}
 }

@@ -2,6 +2,7 @@ package dev.ridge.api;
 
 import dev.ridge.fleet.Device;
 import dev.ridge.formats.Durations;
+import dev.ridge.formats.Words;
 import dev.ridge.model.Limit;
 import dev.ridge.model.Prediction;
 import dev.ridge.placement.Choice;
@@ -131,7 +132,7 @@ public record Estimate(
     /** For a job that something other than the devices holds back, so that no time can be given. */
     public Estimate heldBack(String why) {
         return new Estimate(
-                Reasons.sentence(why) + " Otherwise: " + summary,
+                Words.sentence(why) + " Otherwise: " + summary,
                 refused,
                 rule,
                 decidedAt,

@@ -15,6 +15,7 @@ import java.util.List;
     @JsonSubTypes.Type(FromWorker.Advanced.class),
     @JsonSubTypes.Type(FromWorker.Calibrated.class),
     @JsonSubTypes.Type(FromWorker.Probed.class),
+    @JsonSubTypes.Type(FromWorker.Tested.class),
     @JsonSubTypes.Type(FromWorker.Done.class),
     @JsonSubTypes.Type(FromWorker.Failed.class)
 })
@@ -33,6 +34,9 @@ public sealed interface FromWorker {
 
     /** The answer to {@link ToWorker.Probe}. */
     record Probed(Sample sample) implements FromWorker {}
+
+    /** The answer to {@link ToWorker.Test}. */
+    record Tested(Errand.Verdict verdict) implements FromWorker {}
 
     /** The answer to {@link ToWorker.Run}. */
     record Done(Computed result) implements FromWorker {}

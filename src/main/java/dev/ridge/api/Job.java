@@ -63,6 +63,7 @@ public record Job(
      * @param index for a task of an array
      * @param items for a part of a split job, how many it has
      * @param ending null while it runs
+     * @param energyJoules by the counters of its cards
      * @param predictedSeconds the wall time that was expected before the start, with a 90% interval from {@code lowSeconds} to {@code highSeconds}
      */
     public record Attempt(
@@ -81,7 +82,8 @@ public record Job(
             @Nullable String reason,
             @Nullable Double seconds,
             @Nullable Double computeSeconds,
-            @Nullable Integer exitCode) {}
+            @Nullable Integer exitCode,
+            @Nullable Double energyJoules) {}
 
     /**
      * What a job left: an exit code for a command, and the rest for a built-in workload.

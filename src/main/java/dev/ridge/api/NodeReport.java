@@ -2,7 +2,11 @@ package dev.ridge.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.ridge.fleet.Fault;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Occupancy;
+import dev.ridge.fleet.Period;
+import dev.ridge.fleet.Reading;
 import dev.ridge.fleet.Stamp;
 import dev.ridge.model.Calibration;
 import dev.ridge.model.Tuning;
@@ -10,13 +14,18 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** All that a node has. It replaces the node's last report, so sending it twice does no harm. */
+/**
+ * All that a node has. It replaces the node's last report, so sending it twice does no harm.
+ *
+ * @param driverFault why NVIDIA's driver does not work there
+ */
 public record NodeReport(
         String name,
         List<DeviceReport> devices,
         @Nullable Long cpus,
         @Nullable Long memoryMib,
-        List<String> labels) {
+        List<String> labels,
+        @Nullable Fault driverFault) {
     public NodeReport {
         labels = requireNonNullElse(labels, List.of());
     }
@@ -33,8 +42,32 @@ public record NodeReport(
             boolean ready,
             @Nullable Calibration calibration,
             @Nullable String problem,
-            @Nullable Stamp stamp) {}
+            @Nullable Stamp stamp,
+            Health health) {
+        public DeviceReport {
+            health = requireNonNullElse(health, Health.SOUND);
+        }
+    }
+
+    /**
+     * How a card is doing.
+     *
+     * @param lost whether it does not answer at present
+     * @param fault its latest since the agent started
+     * @param leftovers the ids of processes that its last job left on it
+     * @param strayJobs jobs that compute on it, although they were given other cards
+     */
+    public record Health(
+            boolean lost, @Nullable Fault fault, Occupancy occupancy, List<Long> leftovers, List<Long> strayJobs) {
+        public static final Health SOUND = new Health(false, null, Occupancy.NONE, List.of(), List.of());
+    }
 
     /** The server's answer: the block shapes of each device for which it holds a calibration that is still good. */
     public record Calibrated(Map<String, List<Tuning>> calibrated) {}
+
+    /** Telemetry, by device. */
+    public record Readings(Map<String, Watched> devices) {}
+
+    /** A card's latest reading, and all since the last that were sent. */
+    public record Watched(Reading reading, Period period) {}
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seconds the wall time on the node
  * @param coldStart whether that time holds the start of a worker, which is no part of the job's usual cost
+ * @param energyJoules by the counters of its cards, if all have one
  */
 public record Outcome(
         Ending ending,
@@ -19,19 +20,29 @@ public record Outcome(
         @Nullable Integer exitCode,
         @Nullable Computed computed,
         boolean coldStart,
-        @Nullable Stamp stamp) {
-
+        @Nullable Stamp stamp,
+        @Nullable Double energyJoules) {
     public Outcome(
             Ending ending, Instant endedAt, double seconds, @Nullable String reason, @Nullable Integer exitCode) {
-        this(ending, endedAt, seconds, reason, exitCode, null, false, null);
+        this(ending, endedAt, seconds, reason, exitCode, null, false, null, null);
     }
 
+    /** A result is kept only by a success. */
     public Outcome as(Ending other, String why) {
-        return new Outcome(other, endedAt, seconds, why, exitCode, computed, coldStart, stamp);
+        return new Outcome(
+                other,
+                endedAt,
+                seconds,
+                why,
+                exitCode,
+                other == Ending.SUCCEEDED ? computed : null,
+                coldStart,
+                stamp,
+                energyJoules);
     }
 
-    public Outcome under(Stamp conditions) {
-        return new Outcome(ending, endedAt, seconds, reason, exitCode, computed, coldStart, conditions);
+    public Outcome under(Stamp conditions, @Nullable Double joules) {
+        return new Outcome(ending, endedAt, seconds, reason, exitCode, computed, coldStart, conditions, joules);
     }
 
     /** An end with nothing to show for it. */

@@ -26,6 +26,7 @@ public final class Reasons {
                     case BEST_FREE ->
                         " is the best free device, and too little is known of this job to wait for another.";
                     case WITHIN_LIMIT -> " is the best of the devices that are fast enough for the time limit.";
+                    case DISPLAY -> " is the best of the free cards that drive no display.";
                     case OVER_LIMIT -> " takes it, but no device is predicted to keep to the time limit.";
                     case PROVEN -> " is the best of the models on which the application has not kept failing.";
                     case DEADLINE ->
@@ -62,10 +63,6 @@ public final class Reasons {
         return Optional.of(
                 "it waits " + (offer.waitGuessed() ? "" : "about " + Durations.format(offer.waitSeconds()) + " ")
                         + "for " + name(offer) + (promise == null ? "" : ", reserved" + promise(promise)));
-    }
-
-    static String sentence(String words) {
-        return Character.toUpperCase(words.charAt(0)) + words.substring(1) + ".";
     }
 
     private static String name(Offer offer) {

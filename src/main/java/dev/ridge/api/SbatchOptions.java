@@ -181,7 +181,8 @@ final class SbatchOptions {
                 directory.resolve(texts.getOrDefault("chdir", "")).normalize().toString(),
                 null,
                 null,
-                new Script(text, texts.get("output"), texts.get("error")));
+                new Script(text, texts.get("output"), texts.get("error")),
+                null);
         boolean requeue = number("requeue", 0) == 1;
         return new JobSpec(
                 texts.getOrDefault("job-name", name),

@@ -13,11 +13,15 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
     @JsonSubTypes.Type(ToWorker.Calibrate.class),
     @JsonSubTypes.Type(ToWorker.Probe.class),
+    @JsonSubTypes.Type(ToWorker.Test.class),
     @JsonSubTypes.Type(ToWorker.Run.class)
 })
 public sealed interface ToWorker {
     /** Measure the device, with FFTs if it can run them. */
     record Calibrate(boolean ffts, @Nullable String driver) implements ToWorker {}
+
+    /** Check that the device computes rightly. */
+    record Test(boolean ffts) implements ToWorker {}
 
     /** Time a slice of a job, repeating it for at most {@code seconds}. */
     record Probe(BuiltIn slice, double seconds, List<Tuning> tunings) implements ToWorker {}

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the attempts of one user, application or model came to, within a time.
  *
- * @param energyKwh an estimate: each device at its rated watts while it ran a job
+ * @param energyKwh by the cards' counters, and where there is none at the device's rated watts
  * @param meanWaitSeconds from being free to start to starting, for the attempts that started within the time
  */
 public record Usage(

@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code ridge alerts}. */
-@CommandLine.Command(description = "List the devices that have changed, slowed down or become erratic.")
+@CommandLine.Command(description = "List what is wrong with devices and nodes, or has changed.")
 final class AlertsCommand implements Runnable {
     @Option(names = "--all", description = "Also those alerts that have been cleared.")
     boolean all;
@@ -24,13 +24,13 @@ final class AlertsCommand implements Runnable {
         UserClient server = client.connect();
         clear.forEach(server::clearAlert);
         client.print(server.alerts(all), alerts -> {
-            Table table = new Table(">ID", "RAISED", "DEVICE", "DEVICE ID", "ALERT");
+            Table table = new Table(">ID", "RAISED", "WHERE", "DEVICE", "ALERT");
             alerts.items()
                     .forEach(alert -> table.row(
                             alert.id(),
                             JobText.time(alert.raisedAt()),
-                            alert.device().label(),
-                            DeviceText.shortId(alert.device().id()),
+                            alert.place(),
+                            Table.cell(alert.device(), device -> DeviceText.shortId(device.id())),
                             alert.message() + (alert.clearedAt() == null ? "" : " (cleared)")));
             return alerts.items().isEmpty() ? "No alerts." : table.toString();
         });

@@ -41,7 +41,7 @@ final class CardsCommand implements Runnable {
     public void run() {
         if (add != null) {
             Receipt receipt = client.connect().addCards(add.toString(), TextFile.read(add));
-            receipt.notes().forEach(note -> System.err.println("ridge: " + note));
+            receipt.notes().forEach(Notes::print);
             client.print(
                     receipt,
                     done -> "Added " + Words.count(done.changed(), "card")
@@ -60,7 +60,7 @@ final class CardsCommand implements Runnable {
         } catch (Http.Refused e) {
             throw e;
         } catch (Failure e) {
-            System.err.println("ridge: No server answers, so this is the built-in catalog.");
+            Notes.print("No server answers, so this is the built-in catalog.");
             return CardList.of(Catalog.builtIn(), name);
         }
     }

@@ -45,8 +45,14 @@ final class CommandOptions {
             description = "command: a variable to add to the current environment.")
     Map<String, String> env = new LinkedHashMap<>();
 
+    @Option(
+            names = "--gpu-indexes",
+            order = 24,
+            description = "command: put numbers, not UUIDs, into CUDA_VISIBLE_DEVICES.")
+    boolean gpuIndexes;
+
     boolean given() {
-        return application != null || units != null || workdir != null || !env.isEmpty();
+        return gpuIndexes || application != null || units != null || workdir != null || !env.isEmpty();
     }
 
     /** The command as it would run here, unless the job says otherwise: in this directory and with this environment, less Ridge's secrets. */
@@ -74,6 +80,7 @@ final class CommandOptions {
                                 .toString(),
                 application != null ? application : base.application(),
                 units != null ? units : base.units(),
-                base.script());
+                base.script(),
+                gpuIndexes ? Boolean.TRUE : base.gpuIndexes());
     }
 }

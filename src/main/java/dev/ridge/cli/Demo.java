@@ -96,7 +96,7 @@ final class Demo {
             List<DeviceInfo> devices = server.devices().items();
             Set<DeviceState> states = devices.stream()
                     .map(DeviceInfo::state)
-                    .filter(state -> state != DeviceState.OFFLINE)
+                    .filter(DeviceState::inService)
                     .collect(Collectors.toSet());
             if (states.equals(Set.of(DeviceState.READY))) {
                 return devices;

@@ -1,10 +1,14 @@
 package dev.ridge.cli;
 
+import dev.ridge.api.Deed;
+import dev.ridge.api.DeviceFilter;
 import dev.ridge.api.DeviceInfo;
-import dev.ridge.client.UserClient;
+import dev.ridge.client.FleetClient;
+import dev.ridge.fleet.DeviceState;
 import dev.ridge.formats.BadInput;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,9 +28,17 @@ final class DeviceCommand implements Runnable {
 
     @Override
     public void run() {
-        UserClient server = client.connect();
-        DeviceInfo device = find(server.devices().items(), id);
-        client.print(calibrate ? server.calibrate(device.id()) : device, DeviceText::details);
+        FleetClient server = client.connect().fleet();
+        DeviceInfo device = find(all(server), id);
+        client.print(
+                calibrate ? server.actOnDevice(device.id(), Deed.Action.CALIBRATE, null) : device, DeviceDetails::of);
+    }
+
+    /** The retired ones too. */
+    static List<DeviceInfo> all(FleetClient server) {
+        return Stream.of(DeviceFilter.ALL, new DeviceFilter(DeviceState.RETIRED, null, null, null, null))
+                .flatMap(filter -> server.devices(filter, null).items().stream())
+                .toList();
     }
 
     static DeviceInfo find(List<DeviceInfo> fleet, String id) {
@@ -42,7 +54,11 @@ final class DeviceCommand implements Runnable {
                     found.isEmpty()
                             ? "There is no device '" + id + "': `ridge devices` lists them."
                             : "'" + id + "' could be any of "
-                                    + found.stream().map(DeviceInfo::id).collect(Collectors.joining(", ")) + ".");
+                                    + found.stream()
+                                            .limit(10)
+                                            .map(DeviceInfo::id)
+                                            .collect(Collectors.joining(", "))
+                                    + (found.size() > 10 ? " and more." : "."));
         }
         return found.get(0);
     }

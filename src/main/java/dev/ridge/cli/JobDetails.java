@@ -125,7 +125,10 @@ final class JobDetails {
     private static String attempt(Job.Attempt attempt) {
         String time = attempt.seconds() == null
                 ? "running for " + Durations.format(JobText.elapsed(attempt))
-                : "took " + Durations.format(attempt.seconds());
+                : "took " + Durations.format(attempt.seconds())
+                        + (attempt.energyJoules() == null
+                                ? ""
+                                : " and " + Numbers.brief(attempt.energyJoules() / 3600) + " Wh");
         return (attempt.items() == null ? "" : Words.count(attempt.items(), "item") + " on ") + JobText.devices(attempt)
                 + " from " + JobText.time(attempt.startedAt()) + ", " + time
                 + (JobText.predicted(attempt) == null

@@ -55,7 +55,8 @@ final class JobOptions {
         return bases().stream()
                 .map(base -> {
                     if (commandOptions.given() && !(base.workload() instanceof Command)) {
-                        throw new BadInput("--application, --units, --workdir and --env go only with a command.");
+                        throw new BadInput(
+                                "--application, --units, --workdir, --env and --gpu-indexes go only with a command.");
                     }
                     return queue.applyTo(
                             base,
@@ -113,12 +114,12 @@ final class JobOptions {
                 words.subList(1, words.size()),
                 Path.of("").toAbsolutePath(),
                 Instant.now());
-        script.warnings().forEach(warning -> System.err.println("ridge: " + warning + "."));
+        script.warnings().forEach(warning -> Notes.print(warning + "."));
         Command bare = (Command) script.spec().workload();
         return new QueueOptions()
                 .applyTo(
                         script.spec(),
-                        new Command(bare.argv(), script.variables(), bare.workdir(), null, null, bare.script()),
+                        bare.with(script.variables(), bare.script()),
                         script.spec().requires());
     }
 

@@ -80,6 +80,7 @@ final class JobText {
                 null,
                 end == null ? null : Durations.seconds(first.startedAt(), end),
                 null,
+                null,
                 null);
     }
 

@@ -22,7 +22,8 @@ import picocli.CommandLine.Parameters;
             PredictCommand.class,
             ModelsCommand.Import.class,
             ModelsCommand.Export.class,
-            ModelsCommand.Accurate.class
+            ModelsCommand.Accurate.class,
+            ModelsCommand.Forget.class
         })
 final class ModelsCommand {
     /** {@code ridge models import}. */
@@ -47,7 +48,7 @@ final class ModelsCommand {
             UserClient server = client.connect();
             for (Path file : files) {
                 Receipt receipt = server.importTimings(file.toString(), TextFile.read(file), undo);
-                receipt.notes().forEach(note -> System.err.println("ridge: " + note));
+                receipt.notes().forEach(Notes::print);
                 client.print(
                         receipt,
                         done -> (undo ? "Removed " : "Imported ") + Words.count(done.changed(), "timing") + " from "
@@ -108,6 +109,24 @@ final class ModelsCommand {
 
         private static String percent(double share) {
             return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+        }
+    }
+
+    /** {@code ridge models forget}. */
+    @CommandLine.Command(
+            name = "forget",
+            description = "Let an application that has been rebuilt try the cards for which it had no kernel image.")
+    static final class Forget implements Runnable {
+        @Parameters(paramLabel = "APPLICATION", description = "As `ridge doctor` names it.")
+        String application = "";
+
+        @Mixin
+        ClientOptions client;
+
+        @Override
+        public void run() {
+            client.connect().forgetIncompatibilities(application);
+            client.print(new Receipt(1, 0, List.of()), done -> application + " may run on every card again.");
         }
     }
 }

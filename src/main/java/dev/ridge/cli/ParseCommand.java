@@ -33,7 +33,7 @@ final class ParseCommand implements Runnable {
     public void run() {
         Report read = Reports.read(name(file), text(file));
         Report report = node == null ? read : read.onNode(node);
-        report.warnings().forEach(warning -> System.err.println("ridge: " + warning));
+        report.warnings().forEach(Notes::print);
         System.out.println(json ? Json.write(report) : table(report));
     }
 

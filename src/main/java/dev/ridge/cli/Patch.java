@@ -19,7 +19,7 @@ record Patch(ObjectNode fields) {
     }
 
     /** The word "none" clears the field. */
-    Patch setOrClear(String field, @Nullable String typed, Function<String, Long> parser) {
+    Patch setOrClear(String field, @Nullable String typed, Function<String, ?> parser) {
         if ("none".equalsIgnoreCase(typed)) {
             fields.putNull(field);
             return this;

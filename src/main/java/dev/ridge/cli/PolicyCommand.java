@@ -1,5 +1,7 @@
 package dev.ridge.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.client.UserClient;
 import dev.ridge.formats.Durations;
 import dev.ridge.formats.Words;
@@ -57,6 +59,10 @@ final class PolicyCommand implements Runnable {
     @Nullable
     List<String> webhooks;
 
+    @Option(names = "--alert-webhook", paramLabel = "URL", description = "An address that is sent each alert, or none.")
+    @Nullable
+    String alertWebhook;
+
     @Mixin
     ClientOptions client;
 
@@ -72,6 +78,7 @@ final class PolicyCommand implements Runnable {
                         "defaultTimeLimitSeconds",
                         defaultTimeLimit,
                         text -> Durations.parse(text).toSeconds())
+                .setOrClear("alertWebhook", alertWebhook, address -> address)
                 .set("webhooks", List.of("none").equals(webhooks) ? List.of() : webhooks);
         UserClient server = client.connect();
         client.print(
@@ -95,6 +102,7 @@ final class PolicyCommand implements Runnable {
                                         ? "none"
                                         : Durations.format((double) policy.defaultTimeLimitSeconds()))
                         .row("Webhooks", policy.webhooks().isEmpty() ? "none" : String.join(", ", policy.webhooks()))
+                        .row("Alert webhook", requireNonNullElse(policy.alertWebhook(), "none"))
                         .toString());
     }
 

@@ -82,7 +82,7 @@ final class PredictCommand implements Runnable {
                         .toList())
                 .toList();
         Stream.concat(notes.stream(), TimingsFile.doubts(timings, catalog).stream())
-                .forEach(note -> System.err.println("ridge: " + note));
+                .forEach(Notes::print);
         System.out.println(
                 json
                         ? Json.write(new CsvItems(rows.stream()

@@ -94,6 +94,7 @@ final class RehearseCommand implements Callable<Integer> {
                 null,
                 1.0,
                 1.0,
-                0);
+                0,
+                null);
     }
 }

@@ -39,7 +39,7 @@ final class RequirementOptions {
             order = 39,
             split = ",",
             paramLabel = "NAME",
-            description = "Run only on a node with all of these labels.")
+            description = "Run only on devices that have all of these labels, or whose node has.")
     List<String> labels = new ArrayList<>();
 
     @Option(

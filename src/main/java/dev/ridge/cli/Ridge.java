@@ -7,6 +7,8 @@ import dev.ridge.api.JobState;
 import dev.ridge.api.Json;
 import dev.ridge.api.Usage;
 import dev.ridge.client.Http;
+import dev.ridge.fleet.DeviceState;
+import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Durations;
 import dev.ridge.formats.Failure;
@@ -58,6 +60,8 @@ public final class Ridge {
             Map.entry("explain", ExplainCommand.class),
             Map.entry("devices", DevicesCommand.class),
             Map.entry("device", DeviceCommand.class),
+            Map.entry("nodes", NodesCommand.class),
+            Map.entry("doctor", DoctorCommand.class),
             Map.entry("alerts", AlertsCommand.class),
             Map.entry("cards", CardsCommand.class),
             Map.entry("models", ModelsCommand.class),
@@ -120,6 +124,8 @@ public final class Ridge {
                 .forEach(command -> ridge.addSubcommand(command.getKey(), command.getValue()));
         registerWords(ridge, JobState.class);
         registerWords(ridge, Objective.class);
+        registerWords(ridge, DeviceState.class);
+        registerWords(ridge, Hardware.Kind.class);
         registerWords(ridge, Usage.By.class);
         registerWords(ridge, SimulateCommand.Placer.class);
         return ridge.setExpandAtFiles(false)
@@ -163,12 +169,12 @@ public final class Ridge {
                             .map(meant -> "; did you mean '" + meant + "'?")
                             .orElse(".");
         }
-        System.err.println("ridge: " + message + "\nSee `" + command.qualifiedName() + " --help`.");
+        Notes.print(message + "\nSee `" + command.qualifiedName() + " --help`.");
         return BAD_INPUT;
     }
 
     private static int failed(Exception e) {
-        System.err.println("ridge: " + Failure.describe(e));
+        Notes.print(Failure.describe(e));
         Environment.get("RIDGE_DEBUG").ifPresent(set -> e.printStackTrace(System.err));
         boolean badRequest =
                 e instanceof Http.Refused refused && Set.of(400, 404, 413, 422).contains(refused.status());

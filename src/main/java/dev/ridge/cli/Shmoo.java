@@ -149,7 +149,7 @@ final class Shmoo {
                 server.cancel(job.id());
             }
         } catch (Failure e) {
-            System.err.println("ridge: " + e.getMessage());
+            Notes.print(e.getMessage());
         }
     }
 }

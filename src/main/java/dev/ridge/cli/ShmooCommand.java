@@ -186,7 +186,7 @@ final class ShmooCommand implements Callable<Integer> {
     /** A name that fits several devices of one model means one of them. */
     private List<DeviceInfo> chosen(List<DeviceInfo> fleet) {
         List<DeviceInfo> chosen = devices.isEmpty()
-                ? oneOfEach(fleet.stream().filter(device -> device.state() != DeviceState.OFFLINE))
+                ? oneOfEach(fleet.stream().filter(device -> device.state().inService()))
                 : devices.stream()
                         .flatMap(name -> {
                             List<DeviceInfo> named = oneOfEach(fleet.stream()

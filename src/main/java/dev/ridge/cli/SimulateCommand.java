@@ -79,10 +79,9 @@ final class SimulateCommand implements Runnable {
     @Override
     public void run() {
         if (policy != Placer.RIDGE && (learn || objective != Objective.COMPLETION)) {
-            System.err.println("ridge: --learn and --objective have no effect on --policy " + Words.of(policy) + ".");
+            Notes.print("--learn and --objective have no effect on --policy " + Words.of(policy) + ".");
         }
-        Scenario scenario =
-                ScenarioFiles.read(fleet, speeds, jobs, cards.catalog(), note -> System.err.println("ridge: " + note));
+        Scenario scenario = ScenarioFiles.read(fleet, speeds, jobs, cards.catalog(), Notes::print);
         List<Booking> bookings = switch (policy) {
             case RIDGE -> Simulation.run(scenario, Policy.DEFAULT.with(objective), learn);
             case FIRST_FREE -> Baseline.FIRST_FREE.run(scenario);

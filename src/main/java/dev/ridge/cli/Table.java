@@ -3,6 +3,7 @@ package dev.ridge.cli;
 import dev.ridge.formats.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -16,6 +17,7 @@ final class Table {
 
     private final List<String> headings;
     private final List<List<String>> rows = new ArrayList<>();
+    private Set<String> optional = Set.of();
 
     Table(String... headings) {
         this.headings = List.of(headings);
@@ -24,6 +26,12 @@ final class Table {
                     .map(heading -> heading.replace(">", ""))
                     .toList());
         }
+    }
+
+    /** These columns are left out if no row has anything in them. */
+    Table withoutEmpty(String... columns) {
+        optional = Set.of(columns);
+        return this;
     }
 
     /** Two columns with no headings, for one thing's details. */
@@ -50,17 +58,27 @@ final class Table {
     @Override
     public String toString() {
         int[] widths = IntStream.range(0, headings.size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).length())
-                        .max()
-                        .orElse(0))
+                .map(column -> leftOut(column)
+                        ? -1
+                        : rows.stream()
+                                .mapToInt(row -> row.get(column).length())
+                                .max()
+                                .orElse(0))
                 .toArray();
         return rows.stream().map(row -> line(row, widths)).collect(Collectors.joining("\n"));
+    }
+
+    private boolean leftOut(int column) {
+        return optional.contains(headings.get(column).replace(">", ""))
+                && rows.stream().skip(1).allMatch(row -> row.get(column).equals(UNKNOWN));
     }
 
     private String line(List<String> row, int[] widths) {
         StringJoiner line = new StringJoiner("  ");
         for (int column = 0; column < widths.length; column++) {
+            if (widths[column] < 0) {
+                continue;
+            }
             String padding = " ".repeat(widths[column] - row.get(column).length());
             line.add(headings.get(column).startsWith(">") ? padding + row.get(column) : row.get(column) + padding);
         }

@@ -36,7 +36,8 @@ final class UsageCommand implements Runnable {
     public void run() {
         Instant from = QueueOptions.moment(since, -1);
         UserClient server = client.connect();
-        String note = "\n\nSince " + JobText.time(from) + ". Energy is an estimate, from the devices' rated watts.";
+        String note = "\n\nSince " + JobText.time(from)
+                + ". Energy is from the cards' counters, or else from their rated watts.";
         if (by != null) {
             client.print(server.usage(by, from), usage -> table(usage) + note);
         } else {

@@ -5,6 +5,7 @@ import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.Words;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** What an agent starts to list the GPUs, or to serve a GPU or the CPU. */
@@ -13,13 +14,16 @@ final class WorkerCommand implements Callable<Integer> {
     @Parameters(paramLabel = "list|gpu|cpu")
     String role = "";
 
+    @Option(names = "--display")
+    boolean display;
+
     @Override
     public Integer call() {
         if (role.equals("list")) {
             new Worker().listGpus();
             return Ridge.DONE;
         }
-        new Worker().serve(Words.parse(Hardware.Kind.class, role));
+        new Worker().serve(Words.parse(Hardware.Kind.class, role), display);
         return Ridge.FAILED;
     }
 }

@@ -30,6 +30,10 @@ public final class AgentClient {
         return http.send(Request.json("POST", node + "/orders", holding), Orders.class);
     }
 
+    public void readings(NodeReport.Readings readings) {
+        http.send(Request.json("POST", node + "/readings", readings));
+    }
+
     public void leave() {
         http.send(Request.json("POST", node + "/leave", Map.of()));
     }

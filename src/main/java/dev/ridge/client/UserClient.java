@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ridge.api.Accuracy;
 import dev.ridge.api.Alert;
 import dev.ridge.api.CardList;
+import dev.ridge.api.DeviceFilter;
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
@@ -136,11 +137,11 @@ public final class UserClient {
     }
 
     public DeviceInfo.DeviceList devices() {
-        return http.send(Request.get("/devices"), DeviceInfo.DeviceList.class);
+        return fleet().devices(DeviceFilter.ALL, null);
     }
 
-    public DeviceInfo calibrate(String deviceId) {
-        return http.send(Request.json("POST", "/devices/" + deviceId + "/calibrate", Map.of()), DeviceInfo.class);
+    public FleetClient fleet() {
+        return new FleetClient(http);
     }
 
     public Alert.AlertList alerts(boolean all) {
@@ -174,11 +175,16 @@ public final class UserClient {
         return http.stream(Request.get("/models/timings"), (answer, body) -> new String(body.readAllBytes(), UTF_8));
     }
 
+    public void forgetIncompatibilities(String application) {
+        http.send(new Request(
+                "DELETE", "/models/incompatibilities?" + parameter("application", application), Map.of(), null));
+    }
+
     public Accuracy.AccuracyList accuracy() {
         return http.send(Request.get("/models/accuracy"), Accuracy.AccuracyList.class);
     }
 
-    private static Request text(String path, String text) {
+    static Request text(String path, String text) {
         return Request.bytes("POST", path, Http.Body.of(ByteBuffer.wrap(text.getBytes(UTF_8))));
     }
 
@@ -218,11 +224,11 @@ public final class UserClient {
         return "/users/" + URLEncoder.encode(name, UTF_8);
     }
 
-    private static Request patch(String path, JsonNode fields) {
+    static Request patch(String path, JsonNode fields) {
         return Request.json("POST", path, fields).with("X-HTTP-Method-Override", "PATCH");
     }
 
-    private static String parameter(String name, @Nullable Object value) {
+    static String parameter(String name, @Nullable Object value) {
         return value == null
                 ? ""
                 : "&" + name + "="

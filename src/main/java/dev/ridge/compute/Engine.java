@@ -17,6 +17,11 @@ public interface Engine {
 
     Peaks measurePeaks();
 
+    /** Returns how many bytes of its own memory it has found sound, and throws if any are not. */
+    default long testMemory() {
+        return 0;
+    }
+
     /** Searches for each kernel's best block shape. */
     List<Tuning> tune();
 

@@ -31,10 +31,10 @@ public final class Worker {
     }
 
     /** Serves the CPU, or the one GPU that {@code CUDA_VISIBLE_DEVICES} shows. It returns only after a failure. */
-    public void serve(Hardware.Kind kind) {
+    public void serve(Hardware.Kind kind, boolean display) {
         Children.liveAsLongAsStdin(requests::add);
         reportingFailure(() -> {
-            Engine engine = kind == Hardware.Kind.GPU ? new GpuEngine() : new CpuEngine();
+            Engine engine = kind == Hardware.Kind.GPU ? GpuEngine.forCard(display) : new CpuEngine();
             engine.warmUp();
             say(new FromWorker.Warm());
             while (true) {
@@ -46,6 +46,9 @@ public final class Worker {
     }
 
     private FromWorker answer(Engine engine, ToWorker request) {
+        if (request instanceof ToWorker.Test test) {
+            return new FromWorker.Tested(SelfTest.of(engine, test.ffts()));
+        }
         if (request instanceof ToWorker.Probe probe) {
             return new FromWorker.Probed(Calibrator.probe(engine, probe));
         }

@@ -29,6 +29,9 @@ public record Card(
         int gpus,
         @Nullable Double boardWatts) {
 
+    /** The share of the bandwidth that ECC takes outside HBM, where its check bits travel with the data. */
+    public static final double ECC_COST = 0.12;
+
     public String name() {
         return names.get(0);
     }

@@ -120,6 +120,14 @@ public final class Catalog {
                         .min(Comparator.comparingInt(longestInside).reversed().thenComparing(nearest)));
     }
 
+    /** The one card, if there is only one, whose name begins like this and that has about this much memory. */
+    public Optional<Card> complete(String beginning, @Nullable Long memoryMib) {
+        List<Card> found = named(name -> ModelNames.begins(name, beginning)).stream()
+                .filter(card -> memoryMib == null || Math.abs(Math.log((double) card.memoryMib() / memoryMib)) < 0.15)
+                .toList();
+        return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
+    }
+
     public Optional<String> suggest(String model) {
         return ModelNames.same(model, "")
                 ? Optional.empty()

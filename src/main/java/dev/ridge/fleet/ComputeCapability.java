@@ -43,9 +43,11 @@ public record ComputeCapability(int major, int minor) implements Comparable<Comp
         };
     }
 
-    /** FP32 lanes in one multiprocessor, from compute capability 3.0 on. The driver does not report this. */
+    /** FP32 lanes in one multiprocessor. The driver does not report this. */
     public int coresPerSm() {
         return switch (major) {
+            case 1 -> 8;
+            case 2 -> minor == 0 ? 32 : 48;
             case 3 -> 192;
             case 6, 8 -> minor == 0 ? 64 : 128;
             case 7 -> 64;

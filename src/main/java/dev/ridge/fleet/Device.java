@@ -10,16 +10,26 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A device of the fleet. Each figure comes from the most trusted source that has it. */
+/**
+ * A device of the fleet. Each figure comes from the most trusted source that has it.
+ *
+ * @param labels its own and its node's
+ */
 public record Device(
         Hardware hardware,
         Host host,
         DeviceState state,
         @Nullable Peaks peaks,
-        @Nullable Card card) {
+        @Nullable Card card,
+        List<String> labels,
+        Occupancy occupancy) {
 
     private static final double USUAL_GPU_WATTS = 250;
     private static final double USUAL_WATTS_PER_THREAD = 5;
+
+    public Device(Hardware hardware, Host host, DeviceState state, @Nullable Peaks peaks, @Nullable Card card) {
+        this(hardware, host, state, peaks, card, host.labels(), Occupancy.NONE);
+    }
 
     public static Device of(Hardware hardware, Host host, DeviceState state, @Nullable Peaks peaks) {
         return new Device(hardware, host, state, peaks, null).under(Catalog.builtIn());
@@ -54,7 +64,9 @@ public record Device(
                 host,
                 state,
                 peaks,
-                gpu() ? catalog.find(model(), hardware.memory().mib()).orElse(null) : null);
+                gpu() ? catalog.find(model(), hardware.memory().mib()).orElse(null) : null,
+                labels,
+                occupancy);
     }
 
     /** Another just like it. */
@@ -75,7 +87,31 @@ public record Device(
     }
 
     public Device in(DeviceState newState) {
-        return new Device(hardware, host, newState, peaks, card);
+        return new Device(hardware, host, newState, peaks, card, labels, occupancy);
+    }
+
+    public Device with(List<String> ownLabels, Occupancy others) {
+        return new Device(
+                hardware,
+                host,
+                state,
+                peaks,
+                card,
+                Stream.concat(host.labels().stream(), ownLabels.stream())
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                others);
+    }
+
+    /** The memory that others have left. */
+    public Optional<Long> offeredMib() {
+        return memoryMib().map(mib -> Math.max(0, mib.value() - occupancy.foreignMib()));
+    }
+
+    /** What a program must have been built for: the compute capability, or for want of one the model. */
+    public String architecture() {
+        return computeCapability().map(known -> known.value().toString()).orElse(model());
     }
 
     public String node() {
@@ -138,22 +174,40 @@ public record Device(
     }
 
     public Optional<Figure<Double>> ratedBandwidthGbs() {
-        return figure(hardware.memory().bandwidthGbs(), Card::bandwidthGbs);
+        // A MIG instance has the share of its card's bandwidth that it has of the memory.
+        Long own = hardware.mount().parent() == null ? null : hardware.memory().mib();
+        return figure(
+                hardware.memory().bandwidthGbs(),
+                sheet -> sheet.bandwidthGbs() * (own == null ? 1 : Math.min(1, (double) own / sheet.memoryMib())));
     }
 
     public Optional<Figure<Double>> bandwidthGbs() {
         return measured(Peaks::copyGbs).or(this::ratedBandwidthGbs);
     }
 
+    public Optional<Figure<Double>> hostToDeviceGbs() {
+        return measured(Peaks::hostToDeviceGbs);
+    }
+
+    public Optional<Figure<Double>> ratedFp32Gflops() {
+        return figure(clockedFp32Gflops(), Card::fp32Gflops);
+    }
+
+    public Optional<Figure<Double>> ratedFp64Gflops() {
+        return inFp64(ratedFp32Gflops());
+    }
+
     public Optional<Figure<Double>> fp32Gflops() {
-        return measured(Peaks::fp32Gflops).or(() -> figure(ratedFp32Gflops(), Card::fp32Gflops));
+        return measured(Peaks::fp32Gflops).or(this::ratedFp32Gflops);
     }
 
     public Optional<Figure<Double>> fp64Gflops() {
-        return measured(Peaks::fp64Gflops)
-                .or(() -> fp32Gflops()
-                        .flatMap(fp32 ->
-                                fp64Ratio().map(ratio -> new Figure<>(fp32.value() / ratio.value(), fp32.source()))));
+        return measured(Peaks::fp64Gflops).or(this::ratedFp64Gflops);
+    }
+
+    private Optional<Figure<Double>> inFp64(Optional<Figure<Double>> rate) {
+        return rate.flatMap(fp32 ->
+                fp64Ratio().map(ratio -> new Figure<>(fp32.value() / ratio.value(), fp32.source())));
     }
 
     /** Only a card that is known to predate FP64 lacks it. */
@@ -163,7 +217,7 @@ public record Device(
                 .orElse(card == null);
     }
 
-    private @Nullable Double ratedFp32Gflops() {
+    private @Nullable Double clockedFp32Gflops() {
         Hardware.Chip chip = hardware.chip();
         if (chip.computeCapability() == null || chip.sms() == null || chip.clockMhz() == null) {
             return null;
@@ -171,13 +225,17 @@ public record Device(
         return 2e-3 * chip.computeCapability().coresPerSm() * chip.sms() * chip.clockMhz();
     }
 
-    private Optional<Figure<Double>> measured(Function<Peaks, Double> figure) {
+    private Optional<Figure<Double>> measured(Function<Peaks, @Nullable Double> figure) {
         return Optional.ofNullable(peaks).map(figure).map(value -> new Figure<>(value, Source.MEASURED));
     }
 
     private <T> Optional<Figure<T>> figure(@Nullable T reported, Function<Card, @Nullable T> listed) {
         if (reported != null) {
-            return Optional.of(new Figure<>(reported, hardware.declaredAs() == null ? Source.DRIVER : Source.DECLARED));
+            return Optional.of(new Figure<>(
+                    reported,
+                    state == DeviceState.IMPORTED
+                            ? Source.IMPORTED
+                            : hardware.declaredAs() == null ? Source.DRIVER : Source.DECLARED));
         }
         return Optional.ofNullable(card).map(listed).map(value -> new Figure<>(value, Source.CATALOG));
     }

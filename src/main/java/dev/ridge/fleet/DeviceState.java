@@ -9,5 +9,29 @@ public enum DeviceState {
     /** It can take work, or is running some. */
     READY,
     /** Its node is silent, or no longer sees it. */
-    OFFLINE
+    OFFLINE,
+    /** It has been drained, and its last job still runs. */
+    DRAINING,
+    DRAINED,
+    /** It has had a fault, and waits for a passed self-test or an admin's word. */
+    QUARANTINED,
+    /** Its node's driver does not work. */
+    BROKEN,
+    /** A process that a job left behind still holds it. */
+    OCCUPIED,
+    /** MIG has cut it up, and its instances take the work. */
+    PARTITIONED,
+    /** It is known only from a file. */
+    IMPORTED,
+    RETIRED;
+
+    /** Whether it takes work now, or will in a moment. */
+    public boolean inService() {
+        return this == READY || this == CALIBRATING || this == CONNECTING;
+    }
+
+    /** Whether a job may wait for it. */
+    public boolean mayServe() {
+        return this != PARTITIONED && this != IMPORTED && this != RETIRED;
+    }
 }

@@ -8,6 +8,7 @@ public record Figure<T>(T value, Source source) {
         MEASURED,
         DRIVER,
         DECLARED,
+        IMPORTED,
         CATALOG
     }
 }

@@ -12,7 +12,22 @@ import org.jspecify.annotations.Nullable;
  * @param declaredAs the id in the {@code --devices} file, for a device that was not discovered
  */
 public record Hardware(
-        String id, Kind kind, String model, @Nullable String declaredAs, Chip chip, Memory memory, Setup setup) {
+        String id,
+        Kind kind,
+        String model,
+        @Nullable String declaredAs,
+        Chip chip,
+        Memory memory,
+        Setup setup,
+        Mount mount) {
+    public Hardware {
+        mount = requireNonNullElse(mount, Mount.UNKNOWN);
+    }
+
+    public Hardware(
+            String id, Kind kind, String model, @Nullable String declaredAs, Chip chip, Memory memory, Setup setup) {
+        this(id, kind, model, declaredAs, chip, memory, setup, Mount.UNKNOWN);
+    }
 
     /** What sort of processor a device is. */
     public enum Kind {
@@ -55,6 +70,27 @@ public record Hardware(
         }
     }
 
+    /**
+     * Where it sits.
+     *
+     * @param index among the node's cards, in the order of their PCI addresses
+     * @param board the same for the GPUs of one dual-GPU card
+     * @param parent for a MIG instance, the id of its card
+     * @param partitioned whether it is such a card
+     */
+    public record Mount(
+            @Nullable String pciAddress,
+            @Nullable Integer index,
+            @Nullable String board,
+            @Nullable String parent,
+            boolean partitioned) {
+        public static final Mount UNKNOWN = new Mount(null, null, null, null, false);
+    }
+
+    public Hardware with(Setup other) {
+        return new Hardware(id, kind, model, declaredAs, chip, memory, other, mount);
+    }
+
     public boolean runsKernels() {
         return setup.kernelProblem() == null;
     }
@@ -67,5 +103,10 @@ public record Hardware(
     /** The value of {@code CUDA_VISIBLE_DEVICES} that shows a process this device and no other. */
     public String cudaName() {
         return kind == Kind.CPU ? "" : requireNonNullElse(declaredAs, id);
+    }
+
+    /** The same for programs that take only numbers, under {@code CUDA_DEVICE_ORDER=PCI_BUS_ID}. A MIG instance has none. */
+    public String cudaIndex() {
+        return mount.index() == null ? cudaName() : mount.index().toString();
     }
 }

@@ -29,6 +29,10 @@ public final class ModelNames {
         return squeeze(one).equals(squeeze(other));
     }
 
+    public static boolean begins(String name, String beginning) {
+        return squeeze(name).startsWith(squeeze(beginning));
+    }
+
     /** Whether {@code wanted} is a run of whole words of {@code name}. */
     public static boolean matches(String wanted, String name) {
         String target = squeeze(wanted);

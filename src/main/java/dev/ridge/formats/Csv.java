@@ -180,11 +180,18 @@ public final class Csv {
         return column.split("\\|", -1)[0];
     }
 
+    /** A {@link #line} in which text that a spreadsheet would take for a formula has an apostrophe before it. */
+    public static String forSpreadsheets(List<String> cells) {
+        return line(cells.stream()
+                .map(cell -> cell.matches("(?s)\\s*[-+=@].*") && !cell.matches("-[\\d.]+") ? "'" + cell : cell)
+                .toList());
+    }
+
     /** One line of a file that Ridge writes, without its end. A null is an empty cell. */
     public static String line(List<? extends @Nullable Object> cells) {
         return cells.stream()
                 .map(cell -> cell == null ? "" : cell.toString())
-                .map(cell -> cell.startsWith("#") || cell.matches("(?s).*[,\"\\v].*")
+                .map(cell -> cell.startsWith("#") || cell.matches("(?s).*[,;\t\"\\v].*")
                         ? '"' + cell.replace("\"", "\"\"") + '"'
                         : cell)
                 .collect(Collectors.joining(","));

@@ -12,7 +12,7 @@ import org.apache.commons.io.input.BOMInputStream;
 
 /** Reads a small text file of a user's: UTF-8, or whatever its byte-order mark says. */
 public final class TextFile {
-    private static final int MAX_BYTES = 16 << 20;
+    public static final int MAX_BYTES = 16 << 20;
 
     private TextFile() {}
 

@@ -43,6 +43,10 @@ public final class Words {
                 : line.substring(0, line.offsetByCodePoints(0, width - 3)) + "...";
     }
 
+    public static String sentence(String words) {
+        return Character.toUpperCase(words.charAt(0)) + words.substring(1) + (words.endsWith(".") ? "" : ".");
+    }
+
     /** {@code 1 device}, {@code 2 devices}. */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");

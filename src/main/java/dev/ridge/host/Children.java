@@ -10,8 +10,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Starts further Ridge processes, and ties their lives to their parent's. */
 public final class Children {
@@ -73,6 +75,19 @@ public final class Children {
             return new String(Files.readAllBytes(Path.of("/proc", pid, "cmdline")), UTF_8).contains(mark);
         } catch (IOException e) {
             return false;
+        }
+    }
+
+    /** A variable of another process's, if this account may read it. */
+    public static Optional<String> variable(long pid, String name) {
+        try {
+            return Stream.of(
+                            new String(Files.readAllBytes(Path.of("/proc/" + pid + "/environ")), UTF_8).split("\0", -1))
+                    .filter(entry -> entry.startsWith(name + "="))
+                    .map(entry -> entry.substring(name.length() + 1))
+                    .findFirst();
+        } catch (IOException e) {
+            return Optional.empty();
         }
     }
 

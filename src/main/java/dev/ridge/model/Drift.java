@@ -31,6 +31,7 @@ final class Drift {
 
     private static final class Watched {
         final Map<String, Pace> paces = new HashMap<>();
+        final Map<String, Double> lags = new HashMap<>();
         final Set<Trouble> raised = new HashSet<>();
         String likeness = "";
     }
@@ -63,6 +64,14 @@ final class Drift {
                         .filter(pace -> Math.abs(pace.getValue().offset()) > NOTABLE)
                         .map(pace -> pace.getKey() + Math.round(pace.getValue().offset() / (2 * NOTABLE)))
                         .collect(Collectors.joining());
+    }
+
+    /** How many times as long as on its siblings the device's most held-up kind of work takes. */
+    double lag(String deviceId) {
+        return Math.exp(watched(deviceId).lags.values().stream()
+                .mapToDouble(lag -> lag)
+                .max()
+                .orElse(0));
     }
 
     void setUpChanged(String deviceId, List<Stamp.Change> changes) {
@@ -124,6 +133,7 @@ final class Drift {
         siblings.forEach((id, pace) -> {
             // Of two, the faster is the measure.
             double lag = settled.length == 0 ? 0 : pace.offset() - settled[(settled.length - 1) / 2];
+            watched(id).lags.put(subject, lag);
             String message = pace.slowdown() > NOTABLE
                     ? slower(subject, pace.slowdown()) + pace.cause().orElse("than before")
                     : lag > NOTABLE

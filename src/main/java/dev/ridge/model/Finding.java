@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that is wrong with a device, or no longer is.
  *
- * @param subject a type of workload, "command", or a setting
+ * @param subject a type of workload, an application, or "command"
  * @param message null once it has passed
  */
 public record Finding(
@@ -15,8 +15,7 @@ public record Finding(
         @Nullable String message) {
     /** What sort of thing is wrong. */
     public enum Kind {
-        /** The driver, cuFFT, ECC, a clock or the power limit has changed. */
-        SET_UP,
+
         /** It is steadily slower than it was, or than other devices of its model. */
         SLOWER,
         ERRATIC

@@ -138,6 +138,11 @@ public final class Predictor implements Oracle {
         return drift.paceClass(deviceId);
     }
 
+    /** How many times as long as on others of its model jobs take on a device. */
+    public double lag(String deviceId) {
+        return drift.lag(deviceId);
+    }
+
     private double pace(Work work, String deviceId) {
         return drift.pace(deviceId, subject(work)).factor(work.topic()).value();
     }

@@ -36,9 +36,6 @@ public record Strength(
 
     private static final double OLDER_MEMORY_SHARE = 0.8;
 
-    /** Outside HBM, ECC's check bits travel with the data. */
-    private static final double ECC_SHARE = 0.88;
-
     /** A multiprocessor takes 32 bytes from the L2 cache in each cycle. */
     private static final double CACHE_BYTES_PER_SM_SECOND = 42e9;
 
@@ -75,7 +72,7 @@ public record Strength(
             return NEWER_MEMORY_SHARE;
         }
         return (architecture >= 7.5 ? NEWER_MEMORY_SHARE : OLDER_MEMORY_SHARE)
-                * (device.ecc().map(Figure::value).orElse(false) ? ECC_SHARE : 1);
+                * (device.ecc().map(Figure::value).orElse(false) ? 1 - Card.ECC_COST : 1);
     }
 
     private static int onChipKib(double architecture) {

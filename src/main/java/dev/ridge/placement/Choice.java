@@ -27,6 +27,8 @@ public record Choice(
         WITHIN_LIMIT,
         /** A device would finish sooner, but the application keeps failing on its model. */
         PROVEN,
+        /** A card would finish sooner, but it drives a display. */
+        DISPLAY,
         /** Like every other device, it is too slow for the time limit. */
         OVER_LIMIT,
         /** It has moved up the queue, to end by its deadline. */

@@ -20,6 +20,9 @@ final class Constraints {
     /** Memory that a job on a GPU cannot have: the driver's share and the worker's context. */
     private static final long GPU_RESERVE_MIB = 1024;
 
+    /** With less left, not even a CUDA context fits. */
+    private static final long LEAST_MIB = 512;
+
     /** The CPU's worker may fill half of the host's memory. */
     private static final int HOST_SHARE = 2;
 
@@ -32,10 +35,13 @@ final class Constraints {
                 .or(() -> unless(
                         !demand.barred().contains(device.model()),
                         new Rejection.Unsupported("it has no speed on this model")))
+                .or(() -> unless(
+                        !demand.barred().contains(Demand.builtFor(device.architecture())),
+                        new Rejection.NoKernelImage(device.architecture())))
                 .or(() -> kind(demand, device, fleetHasGpu))
                 .or(() -> model(demand.requires(), device))
                 .or(() -> demand.requires().labels().stream()
-                        .filter(label -> !device.host().labels().contains(label))
+                        .filter(label -> !device.labels().contains(label))
                         .findFirst()
                         .map(Rejection.NoLabel::new))
                 .or(() -> fp64(demand, device))
@@ -44,6 +50,25 @@ final class Constraints {
                 .or(() -> builtIn(demand, device))
                 .or(() -> memory(demand, device))
                 .or(() -> arraySize(demand, device));
+    }
+
+    /** The same, and then what rules it out only for now. */
+    static Optional<Rejection> atPresent(Demand demand, Device device, boolean fleetHasGpu) {
+        return check(demand, device, fleetHasGpu)
+                .or(() -> unless(device.state().inService(), new Rejection.OutOfService(device.state())))
+                .or(() -> device.offeredMib().flatMap(offered -> {
+                    long needed = neededMib(
+                            demand, device, offered + device.occupancy().foreignMib());
+                    return unless(
+                            needed <= offered
+                                    && offered
+                                            >= Math.min(
+                                                    LEAST_MIB,
+                                                    device.memoryMib()
+                                                            .orElseThrow()
+                                                            .value()),
+                            new Rejection.MemoryTaken(Math.max(needed, LEAST_MIB), offered));
+                }));
     }
 
     /** What rules out a node on which this many devices could run the job together. */
@@ -119,14 +144,19 @@ final class Constraints {
             // A built-in job finds out for itself, and shrinks its chunks to fit.
             return asked == null ? Optional.empty() : Optional.of(new Rejection.TooLittleMemory(asked, null));
         }
-        long needed = requireNonNullElse(asked, 0L);
+        long needed = neededMib(demand, device, mib);
+        return unless(needed <= mib, new Rejection.TooLittleMemory(needed, mib));
+    }
+
+    private static long neededMib(Demand demand, Device device, long mib) {
+        long needed = requireNonNullElse(demand.requires().minMemoryMib(), 0L);
         if (demand.work() instanceof Work.Kernel work) {
             long forOneItem = device.gpu()
                     ? work.workload().gpuBytes() / Sizes.MIB + Math.min(GPU_RESERVE_MIB, mib / 4)
                     : work.workload().cpuBytes() / Sizes.MIB * HOST_SHARE;
             needed = Math.max(needed, forOneItem);
         }
-        return unless(needed <= mib, new Rejection.TooLittleMemory(needed, mib));
+        return needed;
     }
 
     private static Optional<Rejection> unless(boolean met, Rejection rejection) {

@@ -5,14 +5,17 @@ import dev.ridge.model.Prediction;
 import dev.ridge.model.Work;
 import dev.ridge.workload.JobSpec;
 import dev.ridge.workload.Requirements;
+import java.util.Collection;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a task needs of its devices.
  *
  * @param split whether it may yet be shared among devices
- * @param barred the ids of devices and the exact names of models that cannot run it, as it has failed there
+ * @param barred the ids of devices, the exact names of models and the {@link #builtFor architectures} that cannot run it, as it has failed there
  * @param meantFor the device for which this part of a split job was cut
  */
 public record Demand(
@@ -35,6 +38,22 @@ public record Demand(
                 spec.split(),
                 Set.of(),
                 null);
+    }
+
+    static String builtFor(String architecture) {
+        return "architecture " + architecture;
+    }
+
+    /** For a program that has no kernels for these architectures. */
+    public Demand without(Collection<String> architectures) {
+        return new Demand(
+                work,
+                requires,
+                timeLimitSeconds,
+                split,
+                Stream.concat(barred.stream(), architectures.stream().map(Demand::builtFor))
+                        .collect(Collectors.toUnmodifiableSet()),
+                meantFor);
     }
 
     /** Some of a built-in job's items. */

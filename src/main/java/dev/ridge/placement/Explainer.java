@@ -165,6 +165,7 @@ final class Explainer {
             case Quote.KEEPS_FAILING -> Choice.Rule.PROVEN;
             case Quote.OVER_LIMIT -> Choice.Rule.WITHIN_LIMIT;
             case Quote.LATE -> Choice.Rule.DEADLINE;
+            case Quote.DISPLAY -> Choice.Rule.DISPLAY;
             case Quote.BLIND_WAIT -> Choice.Rule.BEST_FREE;
             default ->
                 switch (moment.policy.objective()) {
@@ -215,8 +216,8 @@ final class Explainer {
                 .limit(perPool)
                 .forEach(device -> ruledOut.add(new Explanation.RuledOut(
                         device,
-                        Constraints.check(entry.demand(), device, fleet.hasGpu())
-                                .orElseGet(Rejection.Offline::new))));
+                        Constraints.atPresent(entry.demand(), device, fleet.hasGpu())
+                                .orElseThrow())));
         return ruledOut;
     }
 

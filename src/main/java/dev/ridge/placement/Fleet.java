@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Occupancy;
 import dev.ridge.model.Oracle;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -49,6 +50,7 @@ final class Fleet {
             Optional<String> fftObstacle,
             boolean kernels,
             List<String> labels,
+            Occupancy occupancy,
             String pace,
             @Nullable String id) {}
 
@@ -81,11 +83,11 @@ final class Fleet {
     }
 
     void remove(String deviceId) {
+        stale |= seats.containsKey(deviceId);
         Optional.ofNullable(seats.remove(deviceId))
                 .ifPresent(gone -> gone.forEach(seat -> seat.change(() -> seat.pool = null)));
         occupied.remove(deviceId);
         grouped.remove(deviceId);
-        stale = true;
     }
 
     /** Zero seconds ends it. */
@@ -185,7 +187,7 @@ final class Fleet {
     }
 
     private static boolean online(Device device) {
-        return device.state() != DeviceState.OFFLINE;
+        return device.state().inService();
     }
 
     private Likeness likeness(Device device, boolean shared) {
@@ -198,7 +200,8 @@ final class Fleet {
                 hardware.memory().ecc(),
                 hardware.fftObstacle(),
                 hardware.runsKernels(),
-                device.host().labels(),
+                device.labels(),
+                device.occupancy(),
                 oracle.paceClass(device.id()),
                 singled.contains(device.id()) ? device.id() : null);
     }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param graceSeconds from a preempted job's TERM to its KILL
  * @param probeSeconds the most that a probe may take; 0 for no probes
  * @param webhooks the addresses, and all below them, that jobs may name as their webhook
+ * @param alertWebhook an address that is sent each alert as it is raised and as it passes
  */
 public record Policy(
         Objective objective,
@@ -21,8 +22,10 @@ public record Policy(
         long graceSeconds,
         double probeSeconds,
         @Nullable Long defaultTimeLimitSeconds,
-        List<String> webhooks) {
-    public static final Policy DEFAULT = new Policy(Objective.COMPLETION, 3600, 7 * 86_400, 30, 1, null, List.of());
+        List<String> webhooks,
+        @Nullable String alertWebhook) {
+    public static final Policy DEFAULT =
+            new Policy(Objective.COMPLETION, 3600, 7 * 86_400, 30, 1, null, List.of(), null);
 
     private static final long MAX_GRACE_SECONDS = 3600;
     private static final double MAX_PROBE_SECONDS = 60;
@@ -38,6 +41,13 @@ public record Policy(
 
     public Policy with(Objective other) {
         return new Policy(
-                other, agingSeconds, halfLifeSeconds, graceSeconds, probeSeconds, defaultTimeLimitSeconds, webhooks);
+                other,
+                agingSeconds,
+                halfLifeSeconds,
+                graceSeconds,
+                probeSeconds,
+                defaultTimeLimitSeconds,
+                webhooks,
+                alertWebhook);
     }
 }

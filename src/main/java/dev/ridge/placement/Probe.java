@@ -1,7 +1,6 @@
 package dev.ridge.placement;
 
 import dev.ridge.fleet.Device;
-import dev.ridge.fleet.DeviceState;
 import dev.ridge.model.Prediction;
 import dev.ridge.model.Predictor;
 import dev.ridge.model.Work;
@@ -32,10 +31,9 @@ public record Probe(Device device, BuiltIn slice, double budgetSeconds) {
             return List.of();
         }
         List<Device> able = fleet.stream()
-                .filter(device -> device.state() != DeviceState.OFFLINE
-                        && Constraints.check(demand, device, true)
-                                .or(() -> Constraints.node(demand, device.host(), 1))
-                                .isEmpty())
+                .filter(device -> Constraints.atPresent(demand, device, true)
+                        .or(() -> Constraints.node(demand, device.host(), 1))
+                        .isEmpty())
                 .toList();
         Work generated = new Work.Kernel(work.workload().withoutFiles());
         double best = able.stream()

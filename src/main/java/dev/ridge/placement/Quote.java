@@ -10,15 +10,17 @@ import org.jspecify.annotations.Nullable;
  */
 record Quote(int option, double waitSeconds, double seconds, double cost, int handicap) {
     /** On more GPUs, but no faster for them. */
-    static final int WASTEFUL = 32;
+    static final int WASTEFUL = 64;
 
-    static final int NOT_MEANT = 16;
-    static final int KEEPS_FAILING = 8;
-    static final int OVER_LIMIT = 4;
-    static final int LATE = 2;
+    static final int NOT_MEANT = 32;
+    static final int KEEPS_FAILING = 16;
+    static final int OVER_LIMIT = 8;
+    static final int LATE = 4;
 
     /** It means waiting on a prediction that is not good enough for that. */
-    static final int BLIND_WAIT = 1;
+    static final int BLIND_WAIT = 2;
+    /** The card drives a display, and one that does not is free. */
+    static final int DISPLAY = 1;
 
     boolean beats(@Nullable Quote other) {
         return other == null || (handicap != other.handicap ? handicap < other.handicap : cost < other.cost);

@@ -1,7 +1,9 @@
 package dev.ridge.placement;
 
+import dev.ridge.fleet.Device;
 import dev.ridge.model.Prediction;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,13 +45,29 @@ final class Quoter {
             boolean wasteful =
                     !fewest && (seconds > WORTHWHILE * onFewer || prediction.basis() == Prediction.Basis.GUESS);
             onFewer = fewest ? seconds : Math.min(onFewer, seconds);
-            Quote quote = quote(entry, i, entry.demand().held(seconds), wasteful ? Quote.WASTEFUL : 0);
+            Quote quote = quote(
+                    entry,
+                    i,
+                    entry.demand().held(seconds),
+                    (wasteful ? Quote.WASTEFUL : 0)
+                            + (option.pool.example.occupancy().display() && otherCardIsFree(entry)
+                                    ? Quote.DISPLAY
+                                    : 0));
             best = quote.beats(best) ? quote : best;
             if (all != null) {
                 all.add(quote);
             }
         }
         return best;
+    }
+
+    private boolean otherCardIsFree(Entry entry) {
+        return IntStream.range(0, entry.kind.count()).anyMatch(i -> {
+            Device card = entry.kind.option(i).pool.example;
+            return card.gpu()
+                    && !card.occupancy().display()
+                    && quote(entry, i, entry.demand().held(entry.seconds(i)), 0).waitSeconds() == 0;
+        });
     }
 
     /** For an entry that is in its line. */

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,15 +19,26 @@ public record Refusal(Map<Rejection, List<Device>> reasons, List<String> hints) 
 
     /** Empty if some device could run the job, even one that is offline, and while no device is known. */
     public static Optional<Refusal> of(Demand demand, Collection<Device> fleet) {
+        return of(demand, fleet, false);
+    }
+
+    /** Empty if some device that is in service could run the job, with the memory that it has left. */
+    public static Optional<Refusal> atPresent(Demand demand, Collection<Device> fleet) {
+        return of(demand, fleet, true);
+    }
+
+    private static Optional<Refusal> of(Demand demand, Collection<Device> fleet, boolean atPresent) {
         boolean hasGpu = fleet.stream().anyMatch(Device::gpu);
+        Function<Device, Optional<Rejection>> check = device ->
+                atPresent ? Constraints.atPresent(demand, device, hasGpu) : Constraints.check(demand, device, hasGpu);
         Map<Rejection, List<Device>> reasons = new LinkedHashMap<>();
         Map<String, List<Device>> byNode = demand.requires().leastDevices() == 1
                 ? Map.of()
                 : fleet.stream()
                         .collect(Collectors.groupingBy(device -> device.host().id()));
         for (Device device : fleet) {
-            Optional<Rejection> rejection = Constraints.check(demand, device, hasGpu)
-                    .or(() -> Constraints.node(demand, device.host(), partners(demand, device, byNode, hasGpu)));
+            Optional<Rejection> rejection = check.apply(device)
+                    .or(() -> Constraints.node(demand, device.host(), partners(demand, device, byNode, check)));
             if (rejection.isEmpty()) {
                 return Optional.empty();
             }
@@ -36,15 +48,25 @@ public record Refusal(Map<Rejection, List<Device>> reasons, List<String> hints) 
     }
 
     /** The devices that could run the job together with this one, itself included. */
-    private static long partners(Demand demand, Device device, Map<String, List<Device>> byNode, boolean hasGpu) {
+    private static long partners(
+            Demand demand,
+            Device device,
+            Map<String, List<Device>> byNode,
+            Function<Device, Optional<Rejection>> check) {
         return byNode.getOrDefault(device.host().id(), List.of(device)).stream()
                 .filter(other -> Screening.goesWith(other, device, demand.requires())
-                        && Constraints.check(demand, other, hasGpu).isEmpty())
+                        && check.apply(other).isEmpty())
                 .count();
     }
 
     /** A model that the fleet lacks comes first, as it is the likeliest slip. */
     public String message() {
+        return Stream.concat(hints.stream(), Stream.of("No known device can run this job: " + listed() + "."))
+                .collect(Collectors.joining(" "));
+    }
+
+    /** Each reason, with the devices that it rules out. */
+    public String listed() {
         String listed = reasons.entrySet().stream()
                 .limit(MAX_LISTED)
                 .map(reason -> {
@@ -55,9 +77,7 @@ public record Refusal(Map<Rejection, List<Device>> reasons, List<String> hints) 
                             + " " + reason.getKey().message();
                 })
                 .collect(Collectors.joining("; "));
-        String more = reasons.size() > MAX_LISTED ? "; and more" : "";
-        return Stream.concat(hints.stream(), Stream.of("No known device can run this job: " + listed + more + "."))
-                .collect(Collectors.joining(" "));
+        return listed + (reasons.size() > MAX_LISTED ? "; and more" : "");
     }
 
     private static String models(List<Device> devices) {

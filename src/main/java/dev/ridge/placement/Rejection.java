@@ -1,6 +1,7 @@
 package dev.ridge.placement;
 
 import dev.ridge.fleet.ComputeCapability;
+import dev.ridge.fleet.DeviceState;
 import dev.ridge.formats.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -133,7 +134,7 @@ public sealed interface Rejection {
         }
     }
 
-    /** Its node lacks one of the job's {@code requires.labels}. */
+    /** Neither it nor its node has one of the job's {@code requires.labels}. */
     record NoLabel(String label) implements Rejection {
         @Override
         public String code() {
@@ -142,7 +143,7 @@ public sealed interface Rejection {
 
         @Override
         public String message() {
-            return "is on a node without the label " + label;
+            return "lacks the label " + label;
         }
     }
 
@@ -201,16 +202,42 @@ public sealed interface Rejection {
         }
     }
 
-    /** The only rejection that passes by itself, so it never gets a job refused. */
-    record Offline() implements Rejection {
+    /** The application has failed on this architecture for want of kernels. */
+    record NoKernelImage(String architecture) implements Rejection {
         @Override
         public String code() {
-            return "offline";
+            return "kernel-image";
         }
 
         @Override
         public String message() {
-            return "is offline";
+            return "has an architecture (" + architecture + ") for which the application has no kernel image";
+        }
+    }
+
+    /** Like the next, this passes by itself, so it never gets a job refused. */
+    record OutOfService(DeviceState state) implements Rejection {
+        @Override
+        public String code() {
+            return Words.of(state);
+        }
+
+        @Override
+        public String message() {
+            return state == DeviceState.BROKEN ? "is on a node whose driver does not work" : "is " + Words.of(state);
+        }
+    }
+
+    /** Others hold so much of the card's memory that the job does not fit. */
+    record MemoryTaken(long neededMib, long offeredMib) implements Rejection {
+        @Override
+        public String code() {
+            return "memory-taken";
+        }
+
+        @Override
+        public String message() {
+            return "has " + offeredMib + " MiB that other processes have left, and the job needs " + neededMib + " MiB";
         }
     }
 }

@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param since when it became free to start
  */
 public record Task(long id, long job, Instant since, Terms terms, Demand demand) {
+    public Task with(Demand other) {
+        return new Task(id, job, since, terms, other);
+    }
+
     /**
      * Its standing in the queue.
      *

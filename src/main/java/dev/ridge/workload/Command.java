@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param application the name under which Ridge learns this program's speed
  * @param units this job's amount of work, in any measure that run time grows with
+ * @param gpuIndexes whether {@code CUDA_VISIBLE_DEVICES} is to hold numbers, for a program that cannot take UUIDs
  */
 public record Command(
         List<String> argv,
@@ -22,7 +23,8 @@ public record Command(
         @Nullable String workdir,
         @Nullable String application,
         @Nullable Double units,
-        @Nullable Script script)
+        @Nullable Script script,
+        @Nullable Boolean gpuIndexes)
         implements Workload {
 
     private static final double MIN_UNITS = 1e-9;
@@ -55,14 +57,16 @@ public record Command(
             @JsonProperty("workdir") @Nullable String workdir,
             @JsonProperty("application") @Nullable String application,
             @JsonProperty("units") @Nullable Double units,
-            @JsonProperty("script") @Nullable Script script) {
+            @JsonProperty("script") @Nullable Script script,
+            @JsonProperty("gpuIndexes") @Nullable Boolean gpuIndexes) {
         return new Command(
                 InvalidField.required("argv", argv),
                 requireNonNullElse(env, Map.of()),
                 workdir,
                 application,
                 units,
-                script);
+                script,
+                gpuIndexes);
     }
 
     public Command(
@@ -71,7 +75,11 @@ public record Command(
             @Nullable String workdir,
             @Nullable String application,
             @Nullable Double units) {
-        this(argv, env, workdir, application, units, null);
+        this(argv, env, workdir, application, units, null, null);
+    }
+
+    public Command with(Map<String, String> otherEnv, @Nullable Script otherScript) {
+        return new Command(argv, otherEnv, workdir, application, units, otherScript, gpuIndexes);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.ridge.workload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ridge.formats.BadInput;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A field of a job that has a value it may not have. */
@@ -61,6 +62,15 @@ public final class InvalidField extends BadInput {
             throw new InvalidField(field, "must not hold control characters");
         }
         checkArgument(field, value);
+    }
+
+    /** A device's or a node's, each once and in order. */
+    public static List<String> checkedLabels(String field, List<String> labels) {
+        if (labels.size() > 100) {
+            throw new InvalidField(field, "may name 100 at most");
+        }
+        labels.forEach(label -> checkLabel(field, label));
+        return labels.stream().distinct().sorted().toList();
     }
 
     /** Text that is handed to the operating system. */

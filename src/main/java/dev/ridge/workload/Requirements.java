@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param models names, any one of which will do
  * @param mixedModels whether the job's GPUs may be of different models
  * @param devices ids, any of which will do
- * @param labels the node must have all of these
+ * @param labels each device, or its node, must have all of these
  * @param cpus cores to reserve on the node, like {@code hostMemoryMib}
  */
 public record Requirements(

@@ -26,6 +26,7 @@ class ProgressBarTest {
                 null,
                 null,
                 null,
+                null,
                 null);
     }
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.ridge.api.Computed;
+import dev.ridge.fleet.Peaks;
+import dev.ridge.model.Tuning;
 import dev.ridge.workload.Fft;
 import dev.ridge.workload.Part;
 import dev.ridge.workload.Precision;
@@ -80,5 +82,34 @@ abstract class EngineContract {
 
         assertThat(engine().run(Engine.Run.of(fft, List.of())).checksum()).isEqualTo(checksum);
         assertThat(engine().run(Engine.Run.of(reseeded, List.of())).checksum()).isNotCloseTo(checksum, within(1e-3));
+    }
+
+    @Test
+    void passesItsSelfTestWhichAWrongResultFails() {
+        Engine skewed = new Engine() {
+            @Override
+            public void warmUp() {}
+
+            @Override
+            public Peaks measurePeaks() {
+                return engine().measurePeaks();
+            }
+
+            @Override
+            public List<Tuning> tune() {
+                return List.of();
+            }
+
+            @Override
+            public Computed run(Run run) {
+                return engine().run(Run.of(run.workload().times(run.workload().amount() + 1), List.of()));
+            }
+        };
+
+        assertThat(SelfTest.of(engine(), true).passed()).isTrue();
+        assertThat(SelfTest.of(skewed, true))
+                .satisfies(
+                        verdict -> assertThat(verdict.passed()).isFalse(),
+                        verdict -> assertThat(verdict.message()).contains("in place of"));
     }
 }

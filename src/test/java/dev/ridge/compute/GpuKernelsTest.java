@@ -165,4 +165,15 @@ class GpuKernelsTest extends KernelContract {
                     .isCloseTo(expected.checksum(), within(1e-4 * expected.norm()));
         }
     }
+
+    @Test
+    void aStepThatIsCutIntoShortLaunchesGivesTheSameResult() {
+        BuiltIn nbody = Nbody.of(Precision.FP64, 20_011).times(3);
+        Computed whole = new GpuEngine().run(Engine.Run.of(nbody, List.of()));
+        Computed cut = new GpuEngine(1 << 20, 1e-6).run(Engine.Run.of(nbody, List.of()));
+
+        assertThat(cut.checksum()).isCloseTo(whole.checksum(), within(1e-12 * whole.norm()));
+        assertThat(GpuEngine.forCard(true).run(Engine.Run.of(nbody, List.of())).checksum())
+                .isCloseTo(whole.checksum(), within(1e-12 * whole.norm()));
+    }
 }

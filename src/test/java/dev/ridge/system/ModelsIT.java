@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ridge.api.Accuracy;
 import dev.ridge.api.Alert;
+import dev.ridge.api.Deed;
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
@@ -142,7 +143,10 @@ class ModelsIT {
             Program.eventually(() -> cluster.job(job).state() == JobState.RUNNING);
             assertThat(cluster.job(job).attempts().get(0).basis()).isEqualTo(Prediction.Basis.PROBE);
 
-            assertThat(cluster.client().calibrate(device.id()).state())
+            assertThat(cluster.client()
+                            .fleet()
+                            .actOnDevice(device.id(), Deed.Action.CALIBRATE, null)
+                            .state())
                     .as("its job goes on")
                     .isEqualTo(DeviceState.READY);
             cluster.client().cancel(job);

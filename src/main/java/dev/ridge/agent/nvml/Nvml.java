@@ -2,177 +2,150 @@ package dev.ridge.agent.nvml;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.sun.jna.Library;
 import com.sun.jna.Native;
-import dev.ridge.fleet.ComputeCapability;
-import dev.ridge.fleet.Hardware;
-import dev.ridge.fleet.Stamp;
-import dev.ridge.formats.Sizes;
-import java.util.EnumMap;
+import dev.ridge.fleet.Fault;
+import dev.ridge.host.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The GPUs as {@code nvidia-smi} shows them. A figure that a card does not support is left unknown. */
+/** NVIDIA's management library: the cards as {@code nvidia-smi} shows them, and the state of the driver. It stays open as long as the process lives. */
 public final class Nvml {
-    private static final int SUCCESS = 0;
-    private static final int SM_CLOCK = 1;
-    private static final int MEMORY_CLOCK = 2;
-    private static final int TEXT_BYTES = 128;
+    private static final String LIBRARY = "libnvidia-ml.so.1";
+    private static final Pattern MAPPED = Pattern.compile("(/.*)/libnvidia-ml\\.so[\\d.]*(?: \\(deleted\\))?$");
+    private static final int NO_PERMISSION = 4;
+    private static final int DRIVER_NOT_LOADED = 9;
+    private static final int VERSION_MISMATCH = 18;
+    private static final long XID_EVENTS = 0x8;
+    private static final int MAX_EVENTS = 100;
 
-    /** Bits among the reasons for a lowered clock. */
-    private static final long IDLE = 0x1;
+    private final NvmlApi api;
+    private final Optional<Path> link;
+    private final Map<String, NvmlCard> known = new HashMap<>();
+    private boolean started;
+    private @Nullable Long events;
 
-    private static final Map<Stamp.Throttle, Long> THROTTLES = new EnumMap<>(Map.of(
-            Stamp.Throttle.POWER_CAP,
-            0x4L,
-            Stamp.Throttle.HARDWARE_SLOWDOWN,
-            0x8L,
-            Stamp.Throttle.HEAT,
-            0x60L,
-            Stamp.Throttle.POWER_BRAKE,
-            0x80L));
-
-    /** A device's handle is passed as a 64-bit integer. */
-    @SuppressWarnings("checkstyle:MethodName")
-    public interface Api extends Library {
-        int nvmlInit_v2();
-
-        int nvmlSystemGetDriverVersion(byte[] version, int length);
-
-        int nvmlDeviceGetCount_v2(int[] count);
-
-        int nvmlDeviceGetHandleByIndex_v2(int index, long[] device);
-
-        int nvmlDeviceGetHandleByUUID(String uuid, long[] device);
-
-        int nvmlDeviceGetApplicationsClock(long device, int clock, int[] mhz);
-
-        int nvmlDeviceGetClockInfo(long device, int clock, int[] mhz);
-
-        int nvmlDeviceGetCurrentClocksThrottleReasons(long device, long[] reasons);
-
-        int nvmlDeviceGetUUID(long device, byte[] uuid, int length);
-
-        int nvmlDeviceGetName(long device, byte[] name, int length);
-
-        int nvmlDeviceGetCudaComputeCapability(long device, int[] major, int[] minor);
-
-        int nvmlDeviceGetMemoryInfo(long device, long[] totalFreeUsed);
-
-        int nvmlDeviceGetEccMode(long device, int[] current, int[] pending);
-
-        int nvmlDeviceGetMaxClockInfo(long device, int clock, int[] mhz);
-
-        int nvmlDeviceGetPowerManagementLimit(long device, int[] milliwatts);
-    }
-
-    private final Api api;
-
-    private Nvml(Api api) {
+    private Nvml(NvmlApi api) {
         this.api = api;
+        link = PrivateFiles.read(Path.of("/proc/self/maps")).stream()
+                .flatMap(String::lines)
+                .map(MAPPED::matcher)
+                .filter(Matcher::find)
+                .map(line -> Path.of(line.group(1), LIBRARY))
+                .findFirst();
     }
 
-    /** Empty where NVML is missing or does not start. It stays open as long as the process lives. */
+    /** Empty where the library is not installed. */
     public static Optional<Nvml> open() {
         try {
-            return open(Native.load("libnvidia-ml.so.1", Api.class));
+            return Optional.of(new Nvml(Native.load(LIBRARY, NvmlApi.class)));
         } catch (UnsatisfiedLinkError e) {
             return Optional.empty();
         }
     }
 
-    static Optional<Nvml> open(Api api) {
-        return api.nvmlInit_v2() == SUCCESS ? Optional.of(new Nvml(api)) : Optional.empty();
-    }
-
-    /** A card that does not answer is left out, and the rest stay. */
-    public List<Hardware> gpus() {
-        return IntStream.range(0, requireNonNullElse(number(api::nvmlDeviceGetCount_v2), 0))
-                .mapToObj(this::describe)
-                .flatMap(Optional::stream)
-                .toList();
-    }
-
-    /** The conditions at this moment. An idle card's clock says nothing. */
-    public Stamp stamp(Hardware gpu) {
-        Stamp found = Stamp.of(gpu);
-        long[] handle = new long[1];
-        if (api.nvmlDeviceGetHandleByUUID(gpu.id(), handle) != SUCCESS) {
-            return found;
+    /** Why the driver does not work, if it does not. Each call tries again to start it. */
+    public synchronized Optional<Fault> fault() {
+        int status =
+                started ? Query.status(() -> api.nvmlDeviceGetCount_v2(new int[1])) : Query.status(api::nvmlInit_v2);
+        if (!started && status == Query.SUCCESS) {
+            started = true;
+            events = Query.word(api::nvmlEventSetCreate);
         }
-        long device = handle[0];
-        long[] reasons = new long[1];
-        boolean working =
-                api.nvmlDeviceGetCurrentClocksThrottleReasons(device, reasons) == SUCCESS && (reasons[0] & IDLE) == 0;
-        Integer clock = number(into -> api.nvmlDeviceGetApplicationsClock(device, SM_CLOCK, into));
-        Integer memoryClock = number(into -> api.nvmlDeviceGetApplicationsClock(device, MEMORY_CLOCK, into));
-        return new Stamp(
-                found.driver(),
-                found.cufft(),
-                found.ecc(),
-                clock != null ? clock : found.clockMhz(),
-                memoryClock != null ? memoryClock : found.memoryClockMhz(),
-                chip(device).powerLimitWatts(),
-                working ? number(into -> api.nvmlDeviceGetClockInfo(device, SM_CLOCK, into)) : null,
-                THROTTLES.entrySet().stream()
-                        .filter(throttle -> working && (reasons[0] & throttle.getValue()) != 0)
-                        .map(Map.Entry::getKey)
-                        .toList());
+        if (status == VERSION_MISMATCH) {
+            return Optional.of(
+                    new Fault(
+                            Fault.Kind.DRIVER_MISMATCH,
+                            "",
+                            "NVIDIA's libraries and the loaded driver differ in version, as after an upgrade: reboot the node."));
+        }
+        if (status == DRIVER_NOT_LOADED || !started) {
+            return Optional.of(new Fault(
+                    Fault.Kind.NO_DRIVER,
+                    "",
+                    switch (status) {
+                        case DRIVER_NOT_LOADED -> "NVIDIA's driver is not loaded: see nvidia-smi and the kernel's log.";
+                        case NO_PERMISSION ->
+                            "The agent's account may not use NVIDIA's driver: check the permissions of /dev/nvidia*.";
+                        default -> "NVIDIA's driver does not start (NVML error " + status + "): see nvidia-smi.";
+                    }));
+        }
+        return installed()
+                .filter(version ->
+                        driver().filter(loaded -> !loaded.equals(version)).isPresent())
+                .map(version -> new Fault(
+                        Fault.Kind.DRIVER_MISMATCH,
+                        "",
+                        "NVIDIA's libraries " + version + " are installed, but driver " + driver().orElseThrow()
+                                + " is loaded: reboot the node."));
     }
 
-    private Optional<Hardware> describe(int index) {
-        long[] handle = new long[1];
-        if (api.nvmlDeviceGetHandleByIndex_v2(index, handle) != SUCCESS) {
+    /** After an upgrade this process still has the old library and sees nothing wrong, while every new one fails. So it asks what the link names now. */
+    private Optional<String> installed() {
+        try {
+            return link.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(link.get().toRealPath().toString())
+                            .filter(file -> file.matches(".*\\.so\\.\\d{3,}\\.[\\d.]+"))
+                            .map(file -> file.replaceFirst(".*\\.so\\.", ""));
+        } catch (IOException e) {
             return Optional.empty();
         }
-        long device = handle[0];
-        String name = requireNonNullElse(text(into -> api.nvmlDeviceGetName(device, into, TEXT_BYTES)), "NVIDIA GPU");
-        String driver = text(into -> api.nvmlSystemGetDriverVersion(into, TEXT_BYTES));
-        return Optional.ofNullable(text(into -> api.nvmlDeviceGetUUID(device, into, TEXT_BYTES)))
-                .map(uuid -> new Hardware(
-                        uuid,
-                        Hardware.Kind.GPU,
-                        name,
-                        null,
-                        chip(device),
-                        memory(device),
-                        new Hardware.Setup(driver, null, null, null)));
     }
 
-    private Hardware.Chip chip(long device) {
-        int[] minor = new int[1];
-        Integer major = number(into -> api.nvmlDeviceGetCudaComputeCapability(device, into, minor));
-        Integer milliwatts = number(into -> api.nvmlDeviceGetPowerManagementLimit(device, into));
-        return new Hardware.Chip(
-                major == null ? null : new ComputeCapability(major, minor[0]),
-                null,
-                null,
-                number(into -> api.nvmlDeviceGetMaxClockInfo(device, SM_CLOCK, into)),
-                milliwatts == null ? null : milliwatts / 1000.0);
+    public Optional<String> driver() {
+        return Optional.ofNullable(Query.text(into -> api.nvmlSystemGetDriverVersion(into, Query.TEXT_BYTES)));
     }
 
-    private Hardware.Memory memory(long device) {
-        long[] bytes = new long[3];
-        boolean known = api.nvmlDeviceGetMemoryInfo(device, bytes) == SUCCESS && bytes[0] > 0;
-        Integer ecc = number(into -> api.nvmlDeviceGetEccMode(device, into, new int[1]));
-        return new Hardware.Memory(
-                known ? bytes[0] / Sizes.MIB : null,
-                null,
-                number(into -> api.nvmlDeviceGetMaxClockInfo(device, MEMORY_CLOCK, into)),
-                ecc == null ? null : ecc != 0);
+    /** Each card that answers, followed by its MIG instances. */
+    public synchronized List<NvmlCard> cards() {
+        List<NvmlCard> cards = new ArrayList<>();
+        int count = started || fault().isEmpty() ? requireNonNullElse(Query.number(api::nvmlDeviceGetCount_v2), 0) : 0;
+        for (int index = 0; index < count; index++) {
+            int at = index;
+            card(Query.word(into -> api.nvmlDeviceGetHandleByIndex_v2(at, into)), at, null)
+                    .ifPresent(card -> {
+                        cards.add(card);
+                        card.instanceHandles()
+                                .forEach(handle -> card(handle, at, card).ifPresent(cards::add));
+                    });
+        }
+        return cards;
     }
 
-    private static @Nullable Integer number(ToIntFunction<int[]> query) {
-        int[] value = new int[1];
-        return query.applyAsInt(value) == SUCCESS ? value[0] : null;
+    private Optional<NvmlCard> card(@Nullable Long handle, int index, @Nullable NvmlCard parent) {
+        String uuid = handle == null ? null : Query.text(into -> api.nvmlDeviceGetUUID(handle, into, Query.TEXT_BYTES));
+        if (handle == null || uuid == null) {
+            return Optional.empty();
+        }
+        Long set = events;
+        if (!known.containsKey(uuid) && parent == null && set != null) {
+            Query.status(() -> api.nvmlDeviceRegisterEvents(handle, XID_EVENTS, set));
+        }
+        NvmlCard card = known.computeIfAbsent(uuid, id -> new NvmlCard(this, id, index, parent));
+        card.handle = handle;
+        return Optional.of(card);
     }
 
-    private static @Nullable String text(ToIntFunction<byte[]> query) {
-        byte[] value = new byte[TEXT_BYTES];
-        return query.applyAsInt(value) == SUCCESS ? Native.toString(value) : null;
+    NvmlApi api() {
+        return api;
+    }
+
+    /** Hands the Xids that have come since the last call to the cards that they are about. */
+    synchronized void deliverXids() {
+        long[] event = new long[4];
+        Long set = events;
+        for (int i = 0;
+                set != null && i < MAX_EVENTS && Query.succeeds(() -> api.nvmlEventSetWait_v2(set, event, 0));
+                i++) {
+            known.values().forEach(card -> card.offerXid(event[0], (int) event[3], (int) event[2]));
+        }
     }
 }

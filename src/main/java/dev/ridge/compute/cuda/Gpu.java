@@ -2,7 +2,12 @@ package dev.ridge.compute.cuda;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ridge.fleet.Device;
+import dev.ridge.fleet.DeviceState;
+import dev.ridge.fleet.Figure;
+import dev.ridge.fleet.Host;
 import dev.ridge.formats.Failure;
+import dev.ridge.workload.Precision;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -19,14 +24,19 @@ import jcuda.driver.JCudaDriver;
 
 /** The first visible GPU, through its primary context, which cuFFT shares. */
 final class Gpu {
+    static final String GONE = "CUDA no longer sees this GPU: check it with nvidia-smi.";
+
     private final int sms;
     private final CUcontext context = new CUcontext();
     private final Optional<Cufft> cufft = Cufft.load();
     private final Map<String, CUmodule> modules = new HashMap<>();
 
+    private double launchFp32Flops = Double.POSITIVE_INFINITY;
+    private int fp64Ratio = 1;
+
     Gpu() {
         if (Cuda.start() == 0) {
-            throw new Failure("CUDA no longer sees this GPU: check it with nvidia-smi.");
+            throw new Failure(GONE);
         }
         CUdevice device = Cuda.device(0);
         Cuda.check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device));
@@ -37,6 +47,19 @@ final class Gpu {
     /** Each thread does this before it uses the card. */
     void bind() {
         Cuda.check(JCudaDriver.cuCtxSetCurrent(context));
+    }
+
+    void limitLaunches(double seconds) {
+        Device rated = Device.of(CudaInventory.gpus().get(0), Host.named(""), DeviceState.READY, null);
+        // Real kernels reach about half of the rated peak.
+        launchFp32Flops =
+                seconds * 0.5e9 * rated.fp32Gflops().map(Figure::value).orElse(1000.0);
+        fp64Ratio = rated.fp64Ratio().map(Figure::value).orElse(64);
+    }
+
+    /** The most arithmetic that one launch may hold. */
+    double launchFlops(Precision precision) {
+        return launchFp32Flops / (precision == Precision.FP32 ? 1 : fp64Ratio);
     }
 
     int sms() {

@@ -4,6 +4,7 @@ import dev.ridge.api.Computed;
 import dev.ridge.compute.Engine;
 import dev.ridge.compute.Stopwatch;
 import dev.ridge.fleet.Peaks;
+import dev.ridge.formats.Failure;
 import dev.ridge.formats.Sizes;
 import dev.ridge.model.Tuning;
 import dev.ridge.workload.BuiltIn;
@@ -15,6 +16,7 @@ import dev.ridge.workload.Stencil;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import jcuda.driver.CUdevice_attribute;
 
 /** Runs jobs on one GPU. Generated data is made, worked on and summed there, so only the totals cross the bus. */
 public final class GpuEngine implements Engine {
@@ -25,6 +27,10 @@ public final class GpuEngine implements Engine {
     private static final long FILE_CHUNK_BYTES = 64 * Sizes.MIB;
 
     private static final int FILE_LANES = 4;
+    /** A watchdog stops a kernel after two seconds, and a desktop stutters long before. */
+    private static final double DISPLAY_LAUNCH_SECONDS = 0.05;
+
+    private static final long DISPLAY_CHUNK_BYTES = 128 * Sizes.MIB;
 
     private final Gpu gpu = new Gpu();
     private final long chunkBytes;
@@ -35,6 +41,27 @@ public final class GpuEngine implements Engine {
 
     public GpuEngine(long chunkBytes) {
         this.chunkBytes = chunkBytes;
+    }
+
+    /** With launches that each take about this long at most. */
+    public GpuEngine(long chunkBytes, double launchSeconds) {
+        this(chunkBytes);
+        gpu.limitLaunches(launchSeconds);
+    }
+
+    /** A card that drives a display, or has a watchdog for one, gets short launches. */
+    public static GpuEngine forCard(boolean display) {
+        if (Cuda.start() == 0) {
+            throw new Failure(Gpu.GONE);
+        }
+        boolean watchdog = Integer.valueOf(1)
+                .equals(Cuda.attribute(Cuda.device(0), CUdevice_attribute.CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT));
+        return display || watchdog ? new GpuEngine(DISPLAY_CHUNK_BYTES, DISPLAY_LAUNCH_SECONDS) : new GpuEngine();
+    }
+
+    @Override
+    public long testMemory() {
+        return MemoryCheck.run(gpu);
     }
 
     @Override

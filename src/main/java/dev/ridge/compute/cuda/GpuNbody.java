@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 /** Runs {@code kernels/nbody.cu}. The half drifts that end one step and begin the next are taken as one. */
 final class GpuNbody extends GpuWork implements Tunable {
     private static final int TRIAL_SOURCES = 4096;
+    private static final int LEAST_SOURCES = 256;
     private static final List<Block> CANDIDATES = Stream.of(1, 2, 4)
             .flatMap(depth -> Stream.of(256, 128, 512).map(x -> new Block(x, 1, depth)))
             .toList();
@@ -91,12 +92,19 @@ final class GpuNbody extends GpuWork implements Tunable {
             drift(nbody.dt());
         }
         begun = true;
-        kick(kick, block, count);
+        int each = (int) Math.min(
+                count,
+                Math.max(
+                        LEAST_SOURCES,
+                        gpu.launchFlops(nbody.precision()) / nbody.cost().flops() * count));
+        for (long from = 0; from < count; from += each) {
+            kick(kick, block, (int) from, (int) Math.min(count, from + each));
+        }
     }
 
     @Override
     public void trial(Block shape) {
-        kick(kernel(shape), shape, Math.min(count, TRIAL_SOURCES));
+        kick(kernel(shape), shape, 0, Math.min(count, TRIAL_SOURCES));
     }
 
     @Override
@@ -105,7 +113,7 @@ final class GpuNbody extends GpuWork implements Tunable {
         return bodies;
     }
 
-    private void kick(Kernel variant, Block shape, int pulling) {
+    private void kick(Kernel variant, Block shape, int from, int to) {
         Kernel.Grid grid = new Kernel.Grid(Kernel.blocks(count, shape.x() * shape.depth()), 1, 1);
         variant.launch(
                 grid,
@@ -113,7 +121,8 @@ final class GpuNbody extends GpuWork implements Tunable {
                 arg(bodies),
                 arg(sources),
                 arg(count),
-                arg(pulling),
+                arg(from),
+                arg(to),
                 arg(nbody.dt()),
                 arg(nbody.softeningSquared()));
     }

@@ -15,7 +15,7 @@ enum Format {
     LIST("g", "GPU\\s++\\d{1,4}:\\s++\\S"),
     DEVICE_QUERY("cdft", "CUDA Device Query|Device \\d{1,4}: ?\"|" + DeviceQuery.COUNT),
     BANDWIDTH_TEST(
-            "[rbhd", "\\[(?:CUDA )?Bandwidth ?Test|Running on\\.\\.\\.|bandwidthTest-[HD]2|" + BandwidthTest.DIRECTION),
+            "[rbhd", "\\[(?:CUDA )?Bandwidth ?Test|Running on\\.\\.\\.|bandwidthTest-[HD]2|" + BandwidthRun.DIRECTION),
     /** Also whatever follows a prompt, until it proves to be something else. */
     SHEET("", "(?:[\\w.\\[\\]%/ ]{1,80}+, ){0,12}?(?:gpu_)?name, \\w");
 
@@ -51,7 +51,7 @@ enum Format {
             case TABLE -> SmiTable.read(lines, findings);
             case LIST -> SmiList.read(lines, findings);
             case DEVICE_QUERY -> DeviceQuery.read(lines, findings);
-            case BANDWIDTH_TEST -> BandwidthTest.read(lines, findings);
+            case BANDWIDTH_TEST -> BandwidthRun.read(lines, findings);
             case SHEET -> Sheet.read(lines, findings);
         }
     }

@@ -1,7 +1,10 @@
 package dev.ridge.fleet.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.ridge.fleet.Card;
+import dev.ridge.fleet.Catalog;
 import dev.ridge.fleet.ComputeCapability;
+import dev.ridge.fleet.Hardware;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -66,5 +69,56 @@ public record ReportedGpu(
                 deviceToHostGbs,
                 copyGbs,
                 migInstances);
+    }
+
+    /** With an earlier report's figures where this one has none, and the fuller of the two names. */
+    public ReportedGpu over(ReportedGpu earlier) {
+        return new ReportedGpu(
+                either(node, earlier.node),
+                nameIsCutOff() != earlier.nameIsCutOff()
+                        ? (nameIsCutOff() ? earlier.model : model)
+                        : model.length() > earlier.model.length() ? model : earlier.model,
+                either(uuid, earlier.uuid),
+                either(pciAddress, earlier.pciAddress),
+                either(board, earlier.board),
+                either(memoryMib, earlier.memoryMib),
+                either(computeCapability, earlier.computeCapability),
+                either(ecc, earlier.ecc),
+                either(driver, earlier.driver),
+                either(sms, earlier.sms),
+                either(clockMhz, earlier.clockMhz),
+                either(memoryClockMhz, earlier.memoryClockMhz),
+                either(memoryBusBits, earlier.memoryBusBits),
+                either(powerLimitWatts, earlier.powerLimitWatts),
+                either(displayActive, earlier.displayActive),
+                either(hostToDeviceGbs, earlier.hostToDeviceGbs),
+                either(deviceToHostGbs, earlier.deviceToHostGbs),
+                either(copyGbs, earlier.copyGbs),
+                either(migInstances, earlier.migInstances));
+    }
+
+    /** A name that was cut off is completed, if only one card of the catalog fits it. */
+    public Hardware hardware(String id, Catalog catalog) {
+        return new Hardware(
+                id,
+                Hardware.Kind.GPU,
+                nameIsCutOff()
+                        ? catalog.complete(model, memoryMib).map(Card::name).orElse(model)
+                        : model,
+                null,
+                new Hardware.Chip(computeCapability, sms, null, clockMhz, powerLimitWatts),
+                new Hardware.Memory(
+                        memoryMib,
+                        memoryClockMhz == null || memoryBusBits == null
+                                ? null
+                                : 2.0 * memoryClockMhz * memoryBusBits / 8000,
+                        memoryClockMhz,
+                        ecc),
+                Hardware.Setup.withoutKernels(driver, "it is known only from a file"),
+                new Hardware.Mount(pciAddress, null, board, null, false));
+    }
+
+    private static <T> @Nullable T either(@Nullable T preferred, @Nullable T other) {
+        return preferred != null ? preferred : other;
     }
 }

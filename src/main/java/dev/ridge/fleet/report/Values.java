@@ -7,6 +7,7 @@ import dev.ridge.formats.Numbers;
 import dev.ridge.formats.Sizes;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -2,7 +2,8 @@ package dev.ridge.server.alerts;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.ridge.model.Finding;
+import dev.ridge.api.Alert;
+import dev.ridge.server.dispatch.Dispatcher;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -13,7 +14,7 @@ import jakarta.persistence.Table;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** An alert. Of one device, kind and subject, one at a time is open. */
+/** An alert. Of one place, kind and subject, one at a time is open. */
 @Entity
 @Table(name = "alerts")
 class AlertEntity {
@@ -21,10 +22,14 @@ class AlertEntity {
     @GeneratedValue(strategy = GenerationType.IDENTITY)
     long id;
 
+    @Nullable
     String deviceId;
 
+    @Nullable
+    String nodeName;
+
     @Enumerated(EnumType.STRING)
-    Finding.Kind kind;
+    Alert.Kind kind;
 
     String subject;
     String message;
@@ -35,15 +40,16 @@ class AlertEntity {
 
     protected AlertEntity() {}
 
-    AlertEntity(Finding finding, String message, Instant now) {
-        deviceId = finding.deviceId();
-        kind = finding.kind();
-        subject = finding.subject();
+    AlertEntity(@Nullable String deviceId, @Nullable String nodeName, Alert.Kind kind, String subject, String message) {
+        this.deviceId = deviceId;
+        this.nodeName = nodeName;
+        this.kind = kind;
+        this.subject = subject;
         this.message = message;
-        raisedAt = now;
+        raisedAt = Dispatcher.now();
     }
 
-    void clear(Instant now) {
-        clearedAt = requireNonNullElse(clearedAt, now);
+    void clear() {
+        clearedAt = requireNonNullElse(clearedAt, Dispatcher.now());
     }
 }

@@ -2,7 +2,6 @@ package dev.ridge.server.alerts;
 
 import dev.ridge.api.Alert;
 import dev.ridge.server.auth.ForAdmin;
-import dev.ridge.server.dispatch.Dispatcher;
 import dev.ridge.server.web.Params;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -36,6 +35,6 @@ public class AlertsResource {
     @Path("/{id}/clear")
     @Operation(summary = "Dismiss an alert")
     public Alert clear(@RestPath String id) {
-        return alerts.clear(Params.whole("id", id, 0, 0, Long.MAX_VALUE), Dispatcher.now());
+        return alerts.dismiss(Params.whole("id", id, 0, 0, Long.MAX_VALUE));
     }
 }

@@ -1,20 +1,32 @@
 package dev.ridge.server.devices;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.ridge.api.DeviceInfo;
+import dev.ridge.api.DeviceSettings;
+import dev.ridge.api.Hold;
 import dev.ridge.api.NodeReport;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
+import dev.ridge.fleet.Fault;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.fleet.Stamp;
+import dev.ridge.fleet.report.Identity;
+import dev.ridge.fleet.report.ReportedGpu;
 import dev.ridge.model.Calibration;
+import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.Table;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.type.SqlTypes;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 @Entity
 @Table(name = "devices")
 class DeviceEntity {
+    private static final int FAULTS_REMEMBERED = 20;
+
     @Id
     private String id;
 
@@ -30,9 +44,11 @@ class DeviceEntity {
     private NodeEntity node;
 
     @Enumerated(EnumType.STRING)
-    private DeviceState state;
+    @Column(name = "state")
+    private DeviceState link;
 
-    private boolean retired;
+    @Column(name = "retired")
+    private boolean gone;
 
     @JdbcTypeCode(SqlTypes.JSON)
     private Hardware hardware;
@@ -44,6 +60,25 @@ class DeviceEntity {
     private @Nullable Stamp stamp;
 
     private @Nullable String problem;
+    private String[] labels = {};
+    private @Nullable Double price;
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    private @Nullable Hold hold;
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    private @Nullable Fault quarantine;
+
+    private String[] faultsSeen = {};
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    private NodeReport.@Nullable Health health;
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    private DeviceInfo.@Nullable SelfTest selfTest;
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    private @Nullable ReportedGpu imported;
 
     protected DeviceEntity() {}
 
@@ -51,7 +86,7 @@ class DeviceEntity {
         this.id = hardware.id();
         this.node = node;
         this.hardware = hardware;
-        this.state = DeviceState.OFFLINE;
+        this.link = DeviceState.OFFLINE;
     }
 
     void reported(NodeEntity by, NodeReport.DeviceReport report) {
@@ -63,29 +98,149 @@ class DeviceEntity {
         }
         node = by;
         hardware = report.hardware();
-        state = report.ready() ? DeviceState.READY : DeviceState.CALIBRATING;
-        retired = false;
+        link = report.health().lost()
+                ? DeviceState.OFFLINE
+                : report.ready() ? DeviceState.READY : DeviceState.CALIBRATING;
+        gone = false;
+        imported = null;
         problem = report.problem();
-        stamp = report.stamp();
+        stamp = report.health().lost() ? stamp : report.stamp();
+        health = report.health();
         if (report.calibration() != null) {
             calibration = report.calibration();
         }
+        Optional.ofNullable(report.health().fault())
+                .filter(fault -> !seen(fault.key()))
+                .ifPresent(this::quarantine);
     }
 
-    /** A GPU that vanishes is a fault to be seen. Any other device vanishes because the admin took it off the list. */
+    /** A card that vanishes is a fault to be seen. Any other device vanishes because the admin took it off the list. */
     void unreported() {
-        state = DeviceState.OFFLINE;
-        retired = hardware.declaredAs() != null || hardware.kind() == Hardware.Kind.CPU;
-        problem = "Its node no longer sees it.";
+        link = DeviceState.OFFLINE;
+        gone = hardware.declaredAs() != null
+                || hardware.kind() == Hardware.Kind.CPU
+                || (hardware.mount().parent() != null && node.known().driverFault() == null);
+        problem = node.known().driverFault() == null ? KnownDevice.MISSING : null;
+        health = null;
     }
 
-    void enter(DeviceState newState) {
-        state = newState;
+    void silent() {
+        link = DeviceState.OFFLINE;
+    }
+
+    void imported(NodeEntity on, ReportedGpu said, Hardware described) {
+        node = on;
+        imported = said;
+        hardware = described;
+    }
+
+    void moveTo(NodeEntity other) {
+        node = other;
+    }
+
+    /** An agent has reported this imported card under another id. */
+    void giveWayTo(DeviceEntity live) {
+        live.set(settings());
+        gone = true;
+    }
+
+    void set(DeviceSettings settings) {
+        labels = settings.labels().toArray(String[]::new);
+        price = settings.price();
+    }
+
+    void hold(Hold word) {
+        hold = word;
+    }
+
+    /** The admin's word lifts everything. What a job left behind is from now on anybody's process. */
+    void resume() {
+        hold = null;
+        quarantine = null;
+        if (occupied()) {
+            see(leftoversKey());
+        }
+    }
+
+    void quarantine(Fault fault) {
+        quarantine = fault;
+        see(fault.key());
+    }
+
+    void release() {
+        quarantine = null;
+    }
+
+    void tested(DeviceInfo.SelfTest test) {
+        selfTest = test;
+    }
+
+    Identity identity() {
+        return imported != null
+                ? new Identity(imported.uuid(), node.known().host().name(), imported.pciAddress(), hardware.model())
+                : new Identity(id, node.known().host().name(), hardware.mount().pciAddress(), hardware.model());
     }
 
     KnownDevice known() {
-        Device device = Device.of(hardware, node.host(), state, calibration == null ? null : calibration.peaks());
+        KnownNode on = node.known();
+        NodeReport.Health now = requireNonNullElse(health, NodeReport.Health.SOUND);
+        Device device = Device.of(hardware, on.host(), state(on), calibration == null ? null : calibration.peaks())
+                .with(List.of(labels), now.occupancy());
         return new KnownDevice(
-                device, retired, calibration, problem, requireNonNullElseGet(stamp, () -> Stamp.of(hardware)));
+                device,
+                on,
+                link,
+                gone,
+                calibration,
+                problem,
+                requireNonNullElseGet(stamp, () -> Stamp.of(hardware)),
+                new KnownDevice.Care(settings(), hold, quarantine, selfTest, now, imported));
+    }
+
+    /** Of all that holds, what would have to be mended last. */
+    private DeviceState state(KnownNode on) {
+        List<Hold> holds = Stream.of(hold, on.hold()).filter(Objects::nonNull).toList();
+        if (holds.stream().anyMatch(Hold::retired)) {
+            return DeviceState.RETIRED;
+        }
+        if (imported != null) {
+            return DeviceState.IMPORTED;
+        }
+        if (hardware.mount().partitioned() && quarantine == null) {
+            return DeviceState.PARTITIONED;
+        }
+        if (quarantine != null) {
+            return DeviceState.QUARANTINED;
+        }
+        if (!holds.isEmpty()) {
+            return DeviceState.DRAINED;
+        }
+        if (on.breaks(hardware)) {
+            return DeviceState.BROKEN;
+        }
+        return link != DeviceState.OFFLINE && occupied() ? DeviceState.OCCUPIED : link;
+    }
+
+    private DeviceSettings settings() {
+        return new DeviceSettings(List.of(labels), price, null);
+    }
+
+    private boolean occupied() {
+        return health != null && !health.leftovers().isEmpty() && !seen(leftoversKey());
+    }
+
+    private String leftoversKey() {
+        return "leftovers " + requireNonNull(health).leftovers();
+    }
+
+    private boolean seen(String key) {
+        return List.of(faultsSeen).contains(key);
+    }
+
+    private void see(String key) {
+        faultsSeen = Stream.concat(Stream.of(key), Stream.of(faultsSeen))
+                .distinct()
+                .limit(FAULTS_REMEMBERED)
+                .toArray(String[]::new);
     }
 }

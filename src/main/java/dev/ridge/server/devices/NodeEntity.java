@@ -1,36 +1,94 @@
 package dev.ridge.server.devices;
 
+import dev.ridge.api.Hold;
+import dev.ridge.api.NodeInfo;
 import dev.ridge.api.NodeReport;
+import dev.ridge.fleet.Fault;
 import dev.ridge.fleet.Host;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.util.List;
+import java.util.stream.Stream;
+import org.hibernate.annotations.JdbcTypeCode;
+import org.hibernate.type.SqlTypes;
 import org.jspecify.annotations.Nullable;
 
-/** A machine with an agent. Its id lives in the agent's data directory, and its name may change. */
+/** A machine. With an agent, its id lives in the agent's data directory, and its name may change. */
 @Entity
 @Table(name = "nodes")
 class NodeEntity {
     @Id
-    private String id;
+    String id;
 
-    private String name;
-    private @Nullable Long cpus;
-    private @Nullable Long memoryMib;
-    private String[] labels;
+    String name;
+
+    @Nullable
+    Long cpus;
+
+    @Nullable
+    Long memoryMib;
+    /** Its agent's, and {@code ownLabels} the admin's. */
+    String[] labels = {};
+
+    String[] ownLabels = {};
+
+    @Nullable
+    Double supplyWatts;
+
+    @Nullable
+    Double hostWatts;
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    @Nullable
+    Hold hold;
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    @Nullable
+    Fault driverFault;
 
     protected NodeEntity() {}
 
-    NodeEntity(String id, NodeReport report) {
+    NodeEntity(String id, String name) {
         this.id = id;
+        this.name = name;
+    }
+
+    void reported(NodeReport report) {
         name = report.name();
         cpus = report.cpus();
         memoryMib = report.memoryMib();
         labels = report.labels().toArray(String[]::new);
+        driverFault = report.driverFault();
     }
 
-    Host host() {
-        return new Host(id, name, cpus, memoryMib, List.of(labels));
+    void set(NodeInfo.NodeSettings settings) {
+        ownLabels = settings.labels().toArray(String[]::new);
+        supplyWatts = settings.supplyWatts();
+        hostWatts = settings.hostWatts();
+    }
+
+    void hold(@Nullable Hold word) {
+        hold = word;
+    }
+
+    void silent() {
+        driverFault = null;
+    }
+
+    KnownNode known() {
+        return new KnownNode(
+                new Host(
+                        id,
+                        name,
+                        cpus,
+                        memoryMib,
+                        Stream.concat(Stream.of(labels), Stream.of(ownLabels))
+                                .distinct()
+                                .sorted()
+                                .toList()),
+                new NodeInfo.NodeSettings(List.of(ownLabels), supplyWatts, hostWatts, null),
+                hold,
+                driverFault);
     }
 }

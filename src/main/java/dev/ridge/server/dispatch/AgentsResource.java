@@ -1,5 +1,7 @@
 package dev.ridge.server.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ridge.api.Errand;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
@@ -7,14 +9,17 @@ import dev.ridge.api.Outcome;
 import dev.ridge.server.auth.ForAgents;
 import dev.ridge.server.jobs.LiveAttempt;
 import dev.ridge.server.jobs.LogStore;
+import dev.ridge.server.telemetry.Sensors;
 import dev.ridge.server.web.Params;
 import dev.ridge.server.web.Watches;
+import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -31,14 +36,17 @@ import org.jspecify.annotations.Nullable;
 public class AgentsResource {
     private final Nodes nodes;
     private final Dispatcher dispatcher;
-    private final Attempts attempts;
+    private final Inquest inquest;
     private final LogStore logs;
     private final Watches watches;
+    private final Sensors sensors;
 
-    AgentsResource(Nodes nodes, Dispatcher dispatcher, Attempts attempts, LogStore logs, Watches watches) {
+    AgentsResource(
+            Nodes nodes, Dispatcher dispatcher, Inquest inquest, LogStore logs, Watches watches, Sensors sensors) {
         this.nodes = nodes;
         this.dispatcher = dispatcher;
-        this.attempts = attempts;
+        this.inquest = inquest;
+        this.sensors = sensors;
         this.logs = logs;
         this.watches = watches;
     }
@@ -55,6 +63,20 @@ public class AgentsResource {
     public CompletionStage<Orders> orders(@RestPath String node, Orders.Holding holding) {
         nodes.heard(node);
         return watches.until(new Watches.OfNode(node), Orders.PATIENCE, () -> nodes.orders(node, holding), Orders::any);
+    }
+
+    @POST
+    @Path("/readings")
+    @Operation(summary = "Send the readings of a node's cards")
+    public void readings(@RestPath String node, NodeReport.Readings readings) {
+        List<String> own = dispatcher.ask(board -> readings.devices().keySet().stream()
+                .filter(id -> board.device(id)
+                        .filter(known -> known.nodeId().equals(node))
+                        .isPresent())
+                .toList());
+        QuarkusTransaction.requiringNew()
+                .run(() -> own.forEach(id ->
+                        sensors.record(id, requireNonNull(readings.devices().get(id)))));
     }
 
     @POST
@@ -84,7 +106,8 @@ public class AgentsResource {
     @Path("/attempts/{attempt}/progress")
     @Operation(summary = "Say how far an attempt has come")
     public void progress(@RestPath String node, @RestPath long attempt, Orders.Progress progress) {
-        dispatcher.note(board -> board.live(node, attempt).ifPresent(live -> board.advance(live, progress.fraction())));
+        dispatcher.note(board ->
+                board.live(node, attempt).ifPresent(live -> board.live().advance(live, progress.fraction())));
     }
 
     @PUT
@@ -92,12 +115,12 @@ public class AgentsResource {
     @Operation(summary = "Report an attempt's end")
     public Orders.Settlement end(
             @RestPath String node, @RestPath long attempt, @RestQuery boolean published, Outcome outcome) {
-        return dispatcher.changeAndGet(board -> attempts.report(board, node, attempt, outcome, published));
+        return dispatcher.changeAndGet(board -> inquest.report(board, node, attempt, outcome, published));
     }
 
     @PUT
     @Path("/errands/{errand}")
-    @Operation(summary = "Report the end of a probe or a calibration")
+    @Operation(summary = "Report the end of a probe, a calibration or a self-test")
     public void done(@RestPath String node, @RestPath long errand, Errand.Result result) {
         nodes.done(node, errand, result);
     }

@@ -7,6 +7,7 @@ import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
+import dev.ridge.fleet.Fault;
 import dev.ridge.formats.Words;
 import dev.ridge.placement.Plan;
 import dev.ridge.placement.Task;
@@ -14,7 +15,6 @@ import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.jobs.Effects;
 import dev.ridge.server.jobs.Lifecycle;
 import dev.ridge.server.jobs.LiveAttempt;
-import dev.ridge.server.jobs.Webhooks;
 import dev.ridge.server.web.Watches;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -32,14 +32,12 @@ public class Attempts {
     private final Watches watches;
     private final MeterRegistry meters;
     private final Learning learning;
-    private final Webhooks webhooks;
 
-    Attempts(Lifecycle lifecycle, Watches watches, MeterRegistry meters, Learning learning, Webhooks webhooks) {
+    Attempts(Lifecycle lifecycle, Watches watches, MeterRegistry meters, Learning learning) {
         this.lifecycle = lifecycle;
         this.watches = watches;
         this.meters = meters;
         this.learning = learning;
-        this.webhooks = webhooks;
     }
 
     /** Returns false if the database knew better than the board, and some task was not there to start. */
@@ -80,9 +78,17 @@ public class Attempts {
         follow(board, effects);
         effects.live.stream()
                 .filter(attempt -> board.device(attempt.deviceId())
-                        .map(known -> known.device().state() == DeviceState.OFFLINE)
+                        .map(known -> known.link() == DeviceState.OFFLINE
+                                && !known.care().health().lost())
                         .orElse(true))
                 .forEach(attempt -> giveUp(board, attempt));
+    }
+
+    /** Has the job of a faulty device stopped, to go back to the queue. */
+    void evacuate(Board board, KnownDevice device, Fault fault) {
+        board.liveOn(device.nodeId()).stream()
+                .filter(attempt -> attempt.deviceIds().contains(device.id()) && !attempt.stopping())
+                .forEach(attempt -> follow(board, lifecycle.evacuate(attempt, fault.message())));
     }
 
     /** Ends an attempt without word from its node, which is told to stop it if it comes back. */
@@ -113,19 +119,17 @@ public class Attempts {
     private Effects end(Board board, LiveAttempt attempt, Outcome outcome) {
         Device device =
                 board.device(attempt.deviceId()).map(KnownDevice::device).orElse(null);
-        Effects effects = lifecycle.end(attempt, device, outcome, board::placeableNow);
+        Effects effects = lifecycle.end(
+                attempt,
+                device,
+                outcome,
+                outcome.ending() == Ending.INCOMPATIBLE ? board.misfits()::runsElsewhere : board::placeableNow);
         board.ended(attempt);
         effects.lesson.ifPresent(lesson -> learning.fromJob(board, lesson));
         if (attempt.deviceIds().stream().anyMatch(id -> board.errands().on(id).isPresent())) {
             watches.changed(new Watches.OfNode(attempt.nodeId()));
         }
-        meters.counter(
-                        "ridge.attempts",
-                        "ending",
-                        Words.of(
-                                attempt.graceSeconds() != null && outcome.ending() == Ending.CANCELLED
-                                        ? Ending.PREEMPTED
-                                        : outcome.ending()))
+        meters.counter("ridge.attempts", "ending", Words.of(effects.ending.orElseThrow()))
                 .increment();
         if (outcome.ending() == Ending.SUCCEEDED) {
             meters.summary("ridge.actual.over.predicted").record(outcome.seconds() / attempt.predictedSeconds());
@@ -144,9 +148,6 @@ public class Attempts {
         for (long job : effects.changed) {
             watches.changed(new Watches.OfJob(job));
             watches.changed(new Watches.OfLog(job));
-        }
-        if (effects.webhookDue) {
-            webhooks.wake();
         }
     }
 }

@@ -2,7 +2,6 @@ package dev.ridge.server.dispatch;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.Errand;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Orders;
@@ -12,6 +11,7 @@ import dev.ridge.api.User;
 import dev.ridge.fleet.Catalog;
 import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
+import dev.ridge.fleet.Streaks;
 import dev.ridge.model.Measurement;
 import dev.ridge.model.Predictor;
 import dev.ridge.placement.Demand;
@@ -22,17 +22,18 @@ import dev.ridge.placement.Quota;
 import dev.ridge.placement.Refusal;
 import dev.ridge.placement.Task;
 import dev.ridge.placement.Waiting;
+import dev.ridge.server.devices.FleetView;
 import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.jobs.LiveAttempt;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
 
@@ -50,8 +51,9 @@ public final class Board {
 
     private final LiveAttempts live = new LiveAttempts();
     private final Map<String, Quota> quotas = new HashMap<>();
-    private final Map<Long, Double> progressByAttempt = new HashMap<>();
 
+    private final Misfits misfits = new Misfits(demand -> refusal(demand).isEmpty());
+    private final Streaks streaks = new Streaks();
     private Policy policy = Policy.DEFAULT;
     private boolean knowsCufft;
 
@@ -64,18 +66,22 @@ public final class Board {
     void update(KnownDevice stored) {
         KnownDevice known = stored.with(stored.device().under(catalog));
         Device device = known.device();
-        if (device.state() != DeviceState.READY) {
-            errands.on(device.id()).ifPresent(this::finish);
-        }
-        if (known.retired()) {
-            devices.remove(device.id());
-            planner.deviceRemoved(device.id());
+        errands.on(device.id())
+                .filter(due -> known.link() != DeviceState.READY
+                        || (due.waiting() != null && device.state() != DeviceState.READY))
+                .ifPresent(this::finish);
+        misfits.reconsider();
+        devices.compute(device.id(), (id, earlier) -> known.gone() ? null : known);
+        if (known.gone()) {
             predictor.deviceRemoved(device.id());
-            return;
+        } else if (known.care().imported() == null) {
+            predictor.deviceChanged(device);
         }
-        devices.put(device.id(), known);
-        predictor.deviceChanged(device);
-        planner.deviceChanged(device);
+        if (known.mayServe()) {
+            planner.deviceChanged(device);
+        } else {
+            planner.deviceRemoved(device.id());
+        }
         if (!knowsCufft && device.gpu() && device.hardware().fftObstacle().isEmpty()) {
             knowsCufft = true;
             TimingsFile.shipped().forEach(predictor::learn);
@@ -92,6 +98,23 @@ public final class Board {
 
     Errands errands() {
         return errands;
+    }
+
+    Streaks streaks() {
+        return streaks;
+    }
+
+    Misfits misfits() {
+        return misfits;
+    }
+
+    /** Keeps an application off these architectures, and no others. */
+    public void exclude(String application, Set<String> architectures) {
+        misfits.set(application, architectures);
+        queuedByJob.values().stream()
+                .flatMap(tasks -> tasks.values().stream())
+                .filter(task -> task.demand().work().topic().equals(application))
+                .forEach(task -> planner.arrived(misfits.narrow(task)));
     }
 
     public Policy policy() {
@@ -129,12 +152,15 @@ public final class Board {
         return nodes;
     }
 
-    void calibrate(KnownDevice known) {
-        String id = known.device().id();
-        errands.on(id).filter(due -> due.waiting() != null).ifPresent(this::finish);
-        if (errands.on(id).isEmpty()) {
-            planner.occupied(id, errands.calibrate(id, known.nodeId()).expectedSeconds());
+    /** Orders a self-test or a calibration. Returns false if the other of the two is in its way. */
+    boolean order(KnownDevice known, boolean selfTest) {
+        errands.on(known.id()).filter(due -> due.waiting() != null).ifPresent(this::finish);
+        if (errands.on(known.id()).isEmpty()) {
+            planner.occupied(
+                    known.id(),
+                    errands.order(known.id(), known.nodeId(), selfTest).expectedSeconds());
         }
+        return errands.on(known.id()).orElseThrow().errand().selfTest() == selfTest;
     }
 
     List<Errand> handOutErrands(String nodeId) {
@@ -168,7 +194,7 @@ public final class Board {
 
     void queue(Task task) {
         queuedByJob.computeIfAbsent(task.job(), job -> new TreeMap<>()).put(task.id(), task);
-        planner.arrived(task);
+        planner.arrived(misfits.narrow(task));
     }
 
     void withdraw(long job) {
@@ -191,13 +217,9 @@ public final class Board {
         }
     }
 
-    void advance(LiveAttempt attempt, double fraction) {
-        progressByAttempt.put(attempt.id(), fraction);
-    }
-
     void ended(LiveAttempt attempt) {
         live.remove(attempt);
-        progressByAttempt.remove(attempt.id());
+
         planner.ended(attempt.task().id(), Dispatcher.now());
     }
 
@@ -231,16 +253,18 @@ public final class Board {
         return live.on(nodeId);
     }
 
-    double progress(long attempt) {
-        return progressByAttempt.getOrDefault(attempt, 0.0);
+    LiveAttempts live() {
+        return live;
     }
 
-    /** Whether a device that is not offline could run the demand. */
+    /** Whether a device that is in service could run the demand. */
     boolean placeableNow(Demand demand) {
-        List<Device> online = fleet().stream()
-                .filter(device -> device.state() != DeviceState.OFFLINE)
-                .toList();
-        return !online.isEmpty() && Refusal.of(demand, online).isEmpty();
+        return !fleet().isEmpty() && Refusal.atPresent(demand, fleet()).isEmpty();
+    }
+
+    /** Why no device can take a task for now. */
+    Optional<Refusal> absence(Task task) {
+        return Refusal.atPresent(misfits.narrow(task).demand(), fleet());
     }
 
     public Optional<Refusal> refusal(Demand demand) {
@@ -249,7 +273,7 @@ public final class Board {
 
     public Estimate estimate(Task task) {
         Instant now = Dispatcher.now();
-        Estimate placed = Estimate.of(planner.explain(task, now), now, false);
+        Estimate placed = Estimate.of(planner.explain(misfits.narrow(task), now), now, false);
         Estimate estimate = planner.waiting(task.id())
                 .filter(why -> !(why instanceof Waiting.ForDevice))
                 .flatMap(Reasons::of)
@@ -258,24 +282,14 @@ public final class Board {
         return refusal(task.demand()).map(estimate::refusedFor).orElse(estimate);
     }
 
-    public List<DeviceInfo> deviceInfos() {
-        Map<String, Long> jobs = new HashMap<>();
-        live.all().forEach(attempt -> attempt.deviceIds().forEach(id -> jobs.putIfAbsent(id, attempt.job())));
-        return devices().stream()
-                .map(known -> errands.on(known.device().id())
-                                .filter(due -> due.waiting() == null
-                                        && !jobs.containsKey(known.device().id()))
-                                .isPresent()
-                        ? known.with(known.device().in(DeviceState.CALIBRATING))
-                        : known)
-                .map(known -> known.info(jobs.get(known.device().id())))
-                .sorted(Comparator.comparing(DeviceInfo::node)
-                        .thenComparing(DeviceInfo::kind)
-                        .thenComparing(DeviceInfo::id))
-                .toList();
+    public FleetView view() {
+        return new Outlook(this).fleet();
     }
 
     private List<Device> fleet() {
-        return devices.values().stream().map(KnownDevice::device).toList();
+        return devices.values().stream()
+                .filter(KnownDevice::mayServe)
+                .map(KnownDevice::device)
+                .toList();
     }
 }

@@ -49,6 +49,7 @@ class Boards {
         measurements.recent().forEach(board::learn);
         // What these showed has had its alert.
         board.predictor().takeFindings();
+        measurements.misfits().forEach(board::exclude);
         jobs.live().forEach(board::running);
         jobs.queued().forEach(board::queue);
         attempts.arrived(board, List.of(), jobs.dependent());

@@ -103,6 +103,11 @@ public class Dispatcher {
         });
     }
 
+    /** For use within a change: has the board built afresh once that is over. */
+    public void reloadSoon() {
+        board = null;
+    }
+
     /** Tells the board something that no plan depends on. */
     void note(Consumer<Board> note) {
         ask(current -> {

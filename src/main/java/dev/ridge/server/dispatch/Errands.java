@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The probes and calibrations that are under way or due. A device with an errand takes no new job. */
+/** The probes, calibrations and self-tests that are under way or due. A device with an errand takes no new job. */
 final class Errands {
     /** Beyond its budget, a probe may take this long to make its plans and its data. */
     private static final double PROBE_SLACK_SECONDS = 2;
@@ -34,6 +34,7 @@ final class Errands {
             Errand errand,
             String nodeId,
             @Nullable Task waiting,
+            Instant since,
             @Nullable Instant deadline) {
         double expectedSeconds() {
             return errand.slice() == null ? CALIBRATION_SECONDS : errand.seconds();
@@ -41,19 +42,20 @@ final class Errands {
     }
 
     Due probe(Probe probe, String nodeId, Task task, Instant now) {
-        Errand errand = new Errand(newId(), probe.device().id(), probe.slice(), probe.budgetSeconds());
+        Errand errand = new Errand(newId(), probe.device().id(), probe.slice(), probe.budgetSeconds(), false);
         return put(new Due(
                 errand,
                 nodeId,
                 task,
+                now,
                 now.plusMillis(Math.round(1000 * (probe.budgetSeconds() + PROBE_SLACK_SECONDS)))));
     }
 
-    Due calibrate(String deviceId, String nodeId) {
-        return put(new Due(new Errand(newId(), deviceId, null, 0), nodeId, null, null));
+    Due order(String deviceId, String nodeId, boolean selfTest) {
+        return put(new Due(new Errand(newId(), deviceId, null, 0, selfTest), nodeId, null, Dispatcher.now(), null));
     }
 
-    /** What a node is to do now. Its devices are calibrated one at a time, each once it is {@code free}. */
+    /** What a node is to do now. Its devices are calibrated and tested one at a time, each once it is {@code free}. */
     List<Errand> handOut(String nodeId, Predicate<String> free, Instant now) {
         List<Due> own =
                 all().stream().filter(due -> due.nodeId().equals(nodeId)).toList();
@@ -62,7 +64,8 @@ final class Errands {
                     .filter(due ->
                             due.deadline() == null && free.test(due.errand().deviceId()))
                     .findFirst()
-                    .ifPresent(due -> put(new Due(due.errand(), nodeId, null, now.plus(CALIBRATION_PATIENCE))));
+                    .ifPresent(due ->
+                            put(new Due(due.errand(), nodeId, null, due.since(), now.plus(CALIBRATION_PATIENCE))));
         }
         return all().stream()
                 .filter(due -> due.nodeId().equals(nodeId) && due.deadline() != null)

@@ -1,5 +1,6 @@
 package dev.ridge.server.dispatch;
 
+import dev.ridge.api.Alert;
 import dev.ridge.api.JobState;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.formats.Words;
@@ -32,14 +33,24 @@ class Gauges implements MeterBinder {
                 .forEach(state -> Gauge.builder("ridge.jobs", () -> jobs.count(state))
                         .tag("state", Words.of(state))
                         .register(meters));
-        Gauge.builder("ridge.alerts", alerts::open).register(meters);
+        Gauge.builder(
+                        "ridge.alerts",
+                        () -> alerts.open().values().stream()
+                                .mapToLong(count -> count)
+                                .sum())
+                .register(meters);
+        for (Alert.Kind kind : Alert.Kind.values()) {
+            Gauge.builder("ridge.alerts.by.kind", () -> alerts.open().getOrDefault(kind, 0L))
+                    .tag("kind", Words.of(kind))
+                    .register(meters);
+        }
         for (DeviceState state : DeviceState.values()) {
             gauge(
                     meters,
                     "ridge.devices",
                     state,
-                    board -> board.devices().stream()
-                            .filter(known -> known.device().state() == state)
+                    board -> board.view().entries().stream()
+                            .filter(entry -> entry.device().state() == state)
                             .count());
         }
     }

@@ -1,11 +1,13 @@
 package dev.ridge.server.dispatch;
 
-import dev.ridge.api.Errand;
+import dev.ridge.api.Alert;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.Stamp;
+import dev.ridge.formats.Words;
 import dev.ridge.model.Calibration;
 import dev.ridge.model.Finding;
 import dev.ridge.model.Measurement;
+import dev.ridge.model.Sample;
 import dev.ridge.server.alerts.Alerts;
 import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.models.Measurements;
@@ -17,6 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Brings evidence to the models, and acts on what they make of it: with alerts, and with new calibrations. */
 @ApplicationScoped
@@ -40,7 +44,7 @@ public class Learning {
         board.learn(lesson);
         Instant now = Dispatcher.now();
         for (Finding finding : board.predictor().takeFindings()) {
-            alerts.note(finding, now);
+            alerts.note(finding);
             if (finding.kind() == Finding.Kind.SLOWER
                     && finding.message() != null
                     && recalibrated
@@ -52,7 +56,7 @@ public class Learning {
         }
     }
 
-    /** A node's word on a device, which the inventory has taken. */
+    /** A device has changed in the inventory. */
     void reported(Board board, KnownDevice known) {
         String id = known.device().id();
         Optional<KnownDevice> before = board.device(id);
@@ -60,48 +64,47 @@ public class Learning {
         List<Stamp.Change> changes = before.map(earlier -> known.stamp().changesSince(earlier.stamp()))
                 .orElse(List.of());
         board.predictor().setUpChanged(id, changes);
-        changes.forEach(change -> alerts.note(
-                new Finding(
-                        id,
-                        Finding.Kind.SET_UP,
-                        change.setting(),
-                        "The " + change.setting() + " changed from " + change.from() + " to " + change.to()),
-                Dispatcher.now()));
+        changes.forEach(change -> alerts.ofDevice(
+                id,
+                Alert.Kind.SET_UP,
+                change.setting(),
+                "The " + change.setting() + " changed from " + change.from() + " to " + change.to()));
         Calibration calibration = known.calibration();
         if (calibration != null
                 && !calibration.equals(before.map(KnownDevice::calibration).orElse(null))) {
             store(board, new Measurement.Calibrated(id, calibration));
         }
-        if (known.needsCalibration() && known.problem() == null) {
+        if (known.needsCalibration()
+                && known.problem() == null
+                && known.device().state() == DeviceState.READY) {
             calibrate(board, known);
         }
     }
 
-    /** Returns whether the device is one that can be calibrated now, or as soon as its job has ended. */
-    public boolean calibrate(Board board, KnownDevice known) {
-        boolean able = known.device().hardware().runsKernels() && known.device().state() == DeviceState.READY;
-        if (able) {
-            board.calibrate(known);
-            watches.changed(new Watches.OfNode(known.nodeId()));
+    /** Orders a calibration for now or for the end of the device's job, or says why there can be none. */
+    public Optional<String> calibrate(Board board, KnownDevice known) {
+        if (!known.device().hardware().runsKernels() && known.mayServe()) {
+            return Optional.of("runs command jobs only, so it cannot be calibrated");
         }
-        return able;
+        if (known.link() != DeviceState.READY
+                || !Set.of(DeviceState.READY, DeviceState.CALIBRATING, DeviceState.DRAINING, DeviceState.DRAINED)
+                        .contains(known.device().state())) {
+            return Optional.of("is " + Words.of(known.device().state()));
+        }
+        if (!board.order(known, false)) {
+            return Optional.of("is being tested; try again in a moment");
+        }
+        watches.changed(new Watches.OfNode(known.nodeId()));
+        return Optional.empty();
     }
 
-    void done(Board board, String nodeId, long errand, Errand.Result result) {
-        board.errands().all().stream()
-                .filter(due -> due.nodeId().equals(nodeId) && due.errand().id() == errand)
-                .forEach(due -> {
-                    if (result.sample() != null) {
-                        store(board, new Measurement.Probe(due.errand().deviceId(), result.sample(), result.stamp()));
-                    }
-                    board.finish(due);
-                    watches.changed(new Watches.OfNode(nodeId));
-                });
+    void probed(Board board, String deviceId, Sample sample, @Nullable Stamp stamp) {
+        store(board, new Measurement.Probe(deviceId, sample, stamp));
     }
 
     private void store(Board board, Measurement measurement) {
         measurements.record(measurement);
         board.learn(measurement);
-        board.predictor().takeFindings().forEach(finding -> alerts.note(finding, Dispatcher.now()));
+        board.predictor().takeFindings().forEach(alerts::note);
     }
 }

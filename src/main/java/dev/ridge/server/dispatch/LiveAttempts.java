@@ -16,6 +16,8 @@ final class LiveAttempts {
     private final Map<Long, Map<Long, LiveAttempt>> byJob = new HashMap<>();
     private final Map<String, Map<Long, LiveAttempt>> byNode = new HashMap<>();
 
+    private final Map<Long, Double> progress = new HashMap<>();
+
     void put(LiveAttempt attempt) {
         byId.put(attempt.id(), attempt);
         byJob.computeIfAbsent(attempt.job(), job -> new TreeMap<>()).put(attempt.id(), attempt);
@@ -24,6 +26,7 @@ final class LiveAttempts {
 
     void remove(LiveAttempt attempt) {
         byId.remove(attempt.id());
+        progress.remove(attempt.id());
         BiFunction<Object, Map<Long, LiveAttempt>, @Nullable Map<Long, LiveAttempt>> without = (key, attempts) -> {
             attempts.remove(attempt.id());
             return attempts.isEmpty() ? null : attempts;
@@ -46,5 +49,13 @@ final class LiveAttempts {
 
     List<LiveAttempt> on(String nodeId) {
         return List.copyOf(byNode.getOrDefault(nodeId, Map.of()).values());
+    }
+
+    void advance(LiveAttempt attempt, double fraction) {
+        progress.put(attempt.id(), fraction);
+    }
+
+    double progress(long id) {
+        return progress.getOrDefault(id, 0.0);
     }
 }

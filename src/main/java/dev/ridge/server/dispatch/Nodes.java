@@ -6,10 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.ridge.api.Errand;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
+import dev.ridge.fleet.DeviceState;
 import dev.ridge.host.Threads;
 import dev.ridge.server.devices.Inventory;
 import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.jobs.LiveAttempt;
+import dev.ridge.server.web.Watches;
 import dev.ridge.workload.Command;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -35,12 +37,22 @@ class Nodes {
     private final Inventory inventory;
     private final Attempts attempts;
     private final Learning learning;
+    private final Triage triage;
+    private final Watches watches;
     private final Map<String, Long> lastHeardNanos = new ConcurrentHashMap<>();
 
     /** Those that have reported since this server started, and have not gone offline since. */
     private final Set<String> present = ConcurrentHashMap.newKeySet();
 
-    Nodes(Dispatcher dispatcher, Inventory inventory, Attempts attempts, Learning learning) {
+    Nodes(
+            Dispatcher dispatcher,
+            Inventory inventory,
+            Attempts attempts,
+            Learning learning,
+            Triage triage,
+            Watches watches) {
+        this.triage = triage;
+        this.watches = watches;
         this.learning = learning;
         this.dispatcher = dispatcher;
         this.inventory = inventory;
@@ -51,7 +63,10 @@ class Nodes {
     void start(@Observes StartupEvent start) {
         dispatcher.start();
         dispatcher
-                .ask(board -> board.devices().stream().map(KnownDevice::nodeId).toList())
+                .ask(board -> board.devices().stream()
+                        .filter(known -> known.link() != DeviceState.OFFLINE)
+                        .map(KnownDevice::nodeId)
+                        .toList())
                 .forEach(this::heard);
         Threads.start("roll-call", () -> {
             while (true) {
@@ -64,8 +79,8 @@ class Nodes {
     NodeReport.Calibrated report(String nodeId, NodeReport report) {
         heard(nodeId);
         return dispatcher.changeAndGet(board -> {
-            List<KnownDevice> devices = inventory.report(nodeId, report);
-            devices.forEach(known -> learning.reported(board, known));
+            List<KnownDevice> devices = triage.follow(board, () -> inventory.report(nodeId, report));
+            triage.nodeReported(report, devices);
             present.add(nodeId);
             return new NodeReport.Calibrated(devices.stream()
                     .filter(known -> known.calibration() != null && !known.needsCalibration())
@@ -115,7 +130,16 @@ class Nodes {
     }
 
     void done(String nodeId, long errand, Errand.Result result) {
-        dispatcher.change(board -> learning.done(board, nodeId, errand, result));
+        dispatcher.change(board -> board.errands().all().stream()
+                .filter(due -> due.nodeId().equals(nodeId) && due.errand().id() == errand)
+                .forEach(due -> {
+                    String device = due.errand().deviceId();
+                    board.finish(due);
+                    Optional.ofNullable(result.sample())
+                            .ifPresent(sample -> learning.probed(board, device, sample, result.stamp()));
+                    Optional.ofNullable(result.verdict()).ifPresent(verdict -> triage.tested(board, device, verdict));
+                    watches.changed(new Watches.OfNode(nodeId));
+                }));
     }
 
     void leave(String nodeId) {
@@ -131,7 +155,10 @@ class Nodes {
         try {
             dispatcher.change(board -> {
                 if (silent(nodeId)) {
-                    offline(board, nodeId);
+                    offline(board, nodeId).stream()
+                            .findFirst()
+                            .map(KnownDevice::node)
+                            .ifPresent(triage::nodeSilent);
                 }
             });
         } catch (RuntimeException e) {
@@ -141,13 +168,14 @@ class Nodes {
     }
 
     /** A command may well be running still, and must not run twice. A built-in job can only be wasting its time. */
-    private void offline(Board board, String nodeId) {
-        inventory.offline(nodeId).forEach(board::update);
+    private List<KnownDevice> offline(Board board, String nodeId) {
+        List<KnownDevice> devices = triage.follow(board, () -> inventory.offline(nodeId));
         present.remove(nodeId);
         lastHeardNanos.remove(nodeId);
         board.liveOn(nodeId).stream()
                 .filter(attempt -> (attempt.stopping() && attempt.graceSeconds() == null)
                         || !(attempt.assignment().workload() instanceof Command))
                 .forEach(attempt -> attempts.giveUp(board, attempt));
+        return devices;
     }
 }

@@ -10,14 +10,17 @@ import dev.ridge.fleet.DeviceState;
 import dev.ridge.placement.Refusal;
 import dev.ridge.placement.Task;
 import dev.ridge.placement.Waiting;
+import dev.ridge.server.devices.FleetView;
+import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.jobs.LiveAttempt;
 import dev.ridge.workload.BuiltIn;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Adds to stored jobs what only the board knows: why each waits, and how far each has come. */
+/** Adds to what is stored what only the board knows: why each job waits, how far it has come, and what each device is doing. */
 public final class Outlook {
     private final Board board;
 
@@ -29,6 +32,29 @@ public final class Outlook {
         return jobs.stream()
                 .map(job -> job.state().ended() ? job : job.with(reason(job), progress(job)))
                 .toList();
+    }
+
+    FleetView fleet() {
+        Map<String, Long> jobs = new HashMap<>();
+        board.live().all().forEach(attempt -> attempt.deviceIds().forEach(id -> jobs.putIfAbsent(id, attempt.job())));
+        return new FleetView(board.devices().stream()
+                .map(known -> entry(known, jobs.get(known.id())))
+                .toList());
+    }
+
+    private FleetView.Entry entry(KnownDevice known, @Nullable Long job) {
+        Optional<Errands.Due> errand = board.errands().on(known.id()).filter(due -> due.waiting() == null);
+        DeviceState state = known.device().state();
+        DeviceState shown = state == DeviceState.READY && job == null && errand.isPresent()
+                ? DeviceState.CALIBRATING
+                : state == DeviceState.DRAINED && job != null ? DeviceState.DRAINING : state;
+        return new FleetView.Entry(
+                known.with(known.device().in(shown)),
+                job,
+                errand.filter(due -> due.errand().selfTest())
+                        .map(Errands.Due::since)
+                        .orElse(null),
+                known.care().imported() == null ? board.predictor().lag(known.id()) : 1);
     }
 
     private @Nullable String reason(Job job) {
@@ -55,7 +81,9 @@ public final class Outlook {
         }
         return job.attempts().stream()
                         .mapToDouble(attempt -> requireNonNullElse(attempt.items(), workload.items())
-                                * (attempt.ending() == Ending.SUCCEEDED ? 1 : board.progress(attempt.id())))
+                                * (attempt.ending() == Ending.SUCCEEDED
+                                        ? 1
+                                        : board.live().progress(attempt.id())))
                         .sum()
                 / workload.items();
     }
@@ -70,10 +98,8 @@ public final class Outlook {
         }
         return Reasons.of(waiting.get())
                 .or(() -> board.refusal(task.demand()).map(Refusal::message))
-                .orElse(
-                        board.devices().isEmpty()
-                                ? "no device is known yet"
-                                : "every device that could run it is offline");
+                .or(() -> board.absence(task).map(refusal -> "no device can take it at present: " + refusal.listed()))
+                .orElse("no device is known yet");
     }
 
     private Optional<String> trouble(LiveAttempt attempt) {
@@ -81,10 +107,12 @@ public final class Outlook {
             return Optional.of(
                     attempt.graceSeconds() == null
                             ? "it is being stopped"
-                            : "it is making way for a job of higher priority");
+                            : attempt.evacuated()
+                                    ? "its device has had a fault, so it goes back to the queue"
+                                    : "it is making way for a job of higher priority");
         }
         return board.device(attempt.deviceId())
-                .filter(known -> known.device().state() == DeviceState.OFFLINE)
+                .filter(known -> known.link() == DeviceState.OFFLINE)
                 .map(known -> "its node is offline, and will report on the job when it is back");
     }
 }

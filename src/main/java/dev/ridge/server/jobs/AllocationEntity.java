@@ -55,7 +55,9 @@ class AllocationEntity {
         nodeName = device.node();
     }
 
-    void release() {
+    /** What the card's counter has measured replaces its rating. */
+    void release(@Nullable Double measuredWatts) {
+        watts = measuredWatts != null ? measuredWatts : watts;
         released = true;
     }
 

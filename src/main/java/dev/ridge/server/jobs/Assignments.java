@@ -41,12 +41,8 @@ final class Assignments {
         if (workload instanceof Command command && command.script() != null) {
             variables.putAll(slurmVariables(attempt, command));
             Script script = command.script();
-            workload = new Command(
-                    command.argv(),
+            workload = command.with(
                     command.env(),
-                    command.workdir(),
-                    command.application(),
-                    command.units(),
                     new Script(
                             script.text(), fileName(script.output(), variables), fileName(script.error(), variables)));
         } else if (workload instanceof BuiltIn builtIn && spec.array() != null) {

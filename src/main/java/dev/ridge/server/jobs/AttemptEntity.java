@@ -7,6 +7,7 @@ import dev.ridge.api.DeviceName;
 import dev.ridge.api.Ending;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
+import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
 import dev.ridge.formats.Durations;
 import dev.ridge.model.Limit;
@@ -83,6 +84,10 @@ class AttemptEntity {
     @Nullable
     Long graceSeconds;
 
+    /** Why its device has had it stopped. */
+    @Nullable
+    String fault;
+
     @Nullable
     Instant endedAt;
 
@@ -115,8 +120,16 @@ class AttemptEntity {
         graceSeconds = grace;
     }
 
+    void stopFor(String devicesFault) {
+        stop(Orders.USUAL_GRACE_SECONDS);
+        fault = devicesFault;
+    }
+
     /** An agent knows only that it was told to stop, and after a restart not even the limit that was in force. */
     Outcome understand(Outcome reported) {
+        if (graceSeconds != null && fault != null && reported.ending() != Ending.SUCCEEDED) {
+            return reported.as(Ending.FAULTED, fault);
+        }
         if (graceSeconds != null && (reported.ending() == Ending.CANCELLED || reported.ending() == Ending.LOST)) {
             return reported.as(Ending.PREEMPTED, "it made way for a job of higher priority");
         }
@@ -132,12 +145,22 @@ class AttemptEntity {
         Instant claimed = how.endedAt().isBefore(earliest) ? earliest : how.endedAt();
         endedAt = claimed.isAfter(now) ? now : claimed;
         outcome = how;
-        allocations.forEach(AllocationEntity::release);
+        Double joules = how.energyJoules();
+        double heldSeconds = Durations.seconds(startedAt, requireNonNull(endedAt));
+        allocations.forEach(allocation -> allocation.release(
+                joules == null || heldSeconds == 0 ? null : joules / heldSeconds / allocations.size()));
     }
 
     LiveAttempt live() {
         return new LiveAttempt(
-                Assignments.of(this), task.task(), nodeId, startedAt, predictedSeconds, stopping, graceSeconds);
+                Assignments.of(this),
+                task.task(),
+                nodeId,
+                startedAt,
+                predictedSeconds,
+                stopping,
+                graceSeconds,
+                fault != null);
     }
 
     /** With all of the attempt's wall time accounted for. */
@@ -175,6 +198,7 @@ class AttemptEntity {
                 how.map(Outcome::computed)
                         .map(computed -> computed.timing().computeSeconds())
                         .orElse(null),
-                how.map(Outcome::exitCode).orElse(null));
+                how.map(Outcome::exitCode).orElse(null),
+                how.map(Outcome::energyJoules).orElse(null));
     }
 }

@@ -1,5 +1,6 @@
 package dev.ridge.server.jobs;
 
+import dev.ridge.api.Ending;
 import dev.ridge.model.Measurement;
 import dev.ridge.placement.Task;
 import java.util.ArrayList;
@@ -23,6 +24,8 @@ public final class Effects {
 
     public final Set<Long> ended = new LinkedHashSet<>();
 
-    public boolean webhookDue;
+    /** For the end of an attempt, what it has been taken for. */
+    public Optional<Ending> ending = Optional.empty();
+
     public Optional<Measurement> lesson = Optional.empty();
 }

@@ -180,9 +180,8 @@ class JobEntity {
 
     /** A {@code brief} view leaves out a command's environment and script, which are long and may hold secrets. */
     Job view(List<AttemptEntity> attempts, boolean brief) {
-        Workload workload = brief && spec.workload() instanceof Command command
-                ? new Command(command.argv(), Map.of(), command.workdir(), command.application(), command.units())
-                : spec.workload();
+        Workload workload =
+                brief && spec.workload() instanceof Command command ? command.with(Map.of(), null) : spec.workload();
         return new Job(
                 id,
                 owner,

@@ -139,6 +139,14 @@ public class Lifecycle {
         return effects;
     }
 
+    public Effects evacuate(LiveAttempt live, String fault) {
+        AttemptEntity attempt = entities.find(AttemptEntity.class, live.id());
+        attempt.stopFor(fault);
+        Effects effects = new Effects();
+        effects.live.add(attempt.live());
+        return effects;
+    }
+
     /** Whether the job is done once this attempt has succeeded. */
     public boolean last(LiveAttempt attempt) {
         JobEntity job = entities.find(JobEntity.class, attempt.job());
@@ -166,7 +174,7 @@ public class Lifecycle {
             case SUCCEEDED -> JobState.SUCCEEDED;
             case PREEMPTED -> JobState.QUEUED;
             case CANCELLED -> JobState.CANCELLED;
-            case FAILED, TIMED_OUT, LOST ->
+            case FAILED, TIMED_OUT, LOST, FAULTED, INCOMPATIBLE ->
                 attempt.stopping && attempt.graceSeconds == null
                         ? JobState.CANCELLED
                         : runsAgain(task, outcome.ending(), live.deviceId(), placeable)
@@ -175,6 +183,7 @@ public class Lifecycle {
         };
         task.enter(next, outcome.reason(), now);
         Effects effects = new Effects();
+        effects.ending = Optional.of(outcome.ending());
         if (next == JobState.QUEUED && task.job.free()) {
             effects.queued.add(task.task());
         }
@@ -189,10 +198,13 @@ public class Lifecycle {
         return effects;
     }
 
-    /** A lost task, and a part of a split job that another device can redo, spend none of the user's retries. */
+    /** What is not the job's own fault spends none of the user's retries. A faulted attempt is known to have ended, so even a command that is not rerunnable starts again. */
     private static boolean runsAgain(TaskEntity task, Ending ending, String deviceId, Predicate<Demand> placeable) {
         boolean rerunnable = task.job.spec.rerunnable();
-        if (ending == Ending.LOST && rerunnable) {
+        if (ending == Ending.INCOMPATIBLE && placeable.test(task.task().demand())) {
+            return true;
+        }
+        if (ending == Ending.FAULTED || (ending == Ending.LOST && rerunnable)) {
             return task.lose() < MAX_LOSSES;
         }
         if (ending == Ending.FAILED && task.part() != null && rerunnable) {

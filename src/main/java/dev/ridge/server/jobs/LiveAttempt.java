@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * An attempt that has not ended.
  *
- * @param stopping its job has been cancelled, another part has failed, or it is making way for another job
+ * @param stopping its job has been cancelled, another part has failed, or it is to go back to the queue
  * @param graceSeconds in the last case, from its TERM to its KILL
+ * @param evacuated whether that is for a fault of its device, and not to make way for another job
  */
 public record LiveAttempt(
         Orders.Assignment assignment,
@@ -20,7 +21,8 @@ public record LiveAttempt(
         Instant startedAt,
         double predictedSeconds,
         boolean stopping,
-        @Nullable Long graceSeconds) {
+        @Nullable Long graceSeconds,
+        boolean evacuated) {
     public long id() {
         return assignment.attempt();
     }

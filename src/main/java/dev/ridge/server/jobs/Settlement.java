@@ -26,8 +26,10 @@ class Settlement {
     private final EntityManager entities;
     private final JobStore store;
     private final FileStore files;
+    private final Webhooks webhooks;
 
-    Settlement(EntityManager entities, JobStore store, FileStore files) {
+    Settlement(EntityManager entities, JobStore store, FileStore files, Webhooks webhooks) {
+        this.webhooks = webhooks;
         this.entities = entities;
         this.store = store;
         this.files = files;
@@ -143,8 +145,7 @@ class Settlement {
             }
         }
         if (job.spec.webhook() != null) {
-            entities.persist(new WebhookEntity(job.id, Dispatcher.now(), 0));
-            effects.webhookDue = true;
+            webhooks.ended(job.id);
         }
     }
 }

@@ -14,7 +14,9 @@ import dev.ridge.workload.InvalidField;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Event;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.TransactionPhase;
 import jakarta.persistence.EntityManager;
 import jakarta.ws.rs.core.MediaType;
 import java.net.URI;
@@ -33,23 +35,28 @@ import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Posts each job that ends to its webhook, at least once, and only to an address that the admin allows. */
+/** Posts each job that ends to its webhook, and each alert to the policy's: at least once, and only to an address that the admin allows. */
 @ApplicationScoped
 public class Webhooks {
     private static final Logger LOG = Logger.getLogger(Webhooks.class);
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final int AT_ONCE = 32;
 
-    /** After 1, 4, 16 seconds and so on, which makes a day and a half in all. */
+    /** That makes a day and a half in all. */
     private static final int MAX_TRIES = 10;
 
     private final EntityManager entities;
     private final JobStore jobs;
     private final Policies policies;
+    private final Event<Due> due;
     private final Semaphore news = new Semaphore(0);
     private @Nullable HttpClient client;
 
-    Webhooks(EntityManager entities, JobStore jobs, Policies policies) {
+    /** Word that something has become due. */
+    record Due() {}
+
+    Webhooks(EntityManager entities, JobStore jobs, Policies policies, Event<Due> due) {
+        this.due = due;
         this.entities = entities;
         this.jobs = jobs;
         this.policies = policies;
@@ -84,9 +91,22 @@ public class Webhooks {
                                 .startsWith(prefix.getRawPath().replaceFirst("/?$", "/")));
     }
 
-    /** Once a job with a webhook has ended, and that is committed. */
-    public void wake() {
+    /** These two are for the caller's transaction: nothing is sent unless that commits. */
+    public void post(String address, String json) {
+        queue(new WebhookEntity(address, json));
+    }
+
+    void ended(long job) {
+        queue(new WebhookEntity(job));
+    }
+
+    void wake(@Observes(during = TransactionPhase.AFTER_SUCCESS) Due word) {
         news.release();
+    }
+
+    private void queue(WebhookEntity hook) {
+        entities.persist(hook);
+        due.fire(new Due());
     }
 
     void start(@Observes StartupEvent start) {
@@ -103,14 +123,12 @@ public class Webhooks {
     private Duration sendIfPossible() {
         try {
             List<WebhookEntity> next = QuarkusTransaction.requiringNew()
-                    .call(() -> entities.createQuery("from WebhookEntity order by dueAt", WebhookEntity.class)
+                    .call(() -> entities.createQuery("from WebhookEntity order by dueAt, id", WebhookEntity.class)
                             .setMaxResults(AT_ONCE)
                             .getResultList());
             Instant now = Instant.now();
             Map<WebhookEntity, CompletableFuture<String>> sent = new LinkedHashMap<>();
-            next.stream()
-                    .filter(hook -> !hook.dueAt.isAfter(now))
-                    .forEach(hook -> sent.put(hook, send(jobs.brief(hook.jobId))));
+            next.stream().filter(hook -> !hook.dueAt.isAfter(now)).forEach(hook -> sent.put(hook, send(hook)));
             sent.forEach((hook, trouble) -> settle(hook, trouble.join()));
             return next.isEmpty() ? Duration.ofDays(1) : Duration.between(now, next.get(0).dueAt);
         } catch (RuntimeException e) {
@@ -120,9 +138,10 @@ public class Webhooks {
     }
 
     /** Completes with what went wrong, or with nothing. It follows no redirect. */
-    private CompletableFuture<String> send(Job job) {
-        String address = requireNonNull(job.webhook());
-        if (!allowed(address, policies.get())) {
+    private CompletableFuture<String> send(WebhookEntity hook) {
+        Job job = hook.jobId == null ? null : jobs.brief(hook.jobId);
+        String address = requireNonNull(job == null ? hook.address : job.webhook());
+        if (job == null ? !address.equals(policies.get().alertWebhook()) : !allowed(address, policies.get())) {
             return CompletableFuture.completedFuture("its address is no longer allowed");
         }
         client = requireNonNullElseGet(
@@ -134,7 +153,7 @@ public class Webhooks {
         HttpRequest request = HttpRequest.newBuilder(URI.create(address))
                 .timeout(PATIENCE)
                 .header("Content-Type", MediaType.APPLICATION_JSON)
-                .POST(HttpRequest.BodyPublishers.ofString(Json.write(job)))
+                .POST(HttpRequest.BodyPublishers.ofString(job == null ? requireNonNull(hook.body) : Json.write(job)))
                 .build();
         return client.sendAsync(request, HttpResponse.BodyHandlers.discarding())
                 .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
@@ -146,13 +165,14 @@ public class Webhooks {
     private void settle(WebhookEntity hook, String trouble) {
         boolean again = !trouble.isEmpty() && hook.tries + 1 < MAX_TRIES;
         if (!trouble.isEmpty() && (hook.tries == 0 || !again)) {
-            LOG.warn("The webhook of job " + hook.jobId + " failed" + (again ? ", and is tried again: " : " for good: ")
-                    + trouble);
+            LOG.warn((hook.jobId == null ? "The webhook for alerts" : "The webhook of job " + hook.jobId) + " failed"
+                    + (again ? ", and is tried again: " : " for good: ") + trouble);
         }
         QuarkusTransaction.requiringNew().run(() -> {
-            WebhookEntity stored = entities.merge(
-                    new WebhookEntity(hook.jobId, Instant.now().plusSeconds(1L << (2 * hook.tries)), hook.tries + 1));
-            if (!again) {
+            WebhookEntity stored = entities.find(WebhookEntity.class, hook.id);
+            if (again) {
+                stored.postpone();
+            } else {
                 entities.remove(stored);
             }
         });

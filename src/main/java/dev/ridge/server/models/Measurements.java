@@ -2,6 +2,7 @@ package dev.ridge.server.models;
 
 import dev.ridge.api.Computed;
 import dev.ridge.api.Ending;
+import dev.ridge.api.Incompatibility;
 import dev.ridge.api.Outcome;
 import dev.ridge.fleet.Device;
 import dev.ridge.model.Measurement;
@@ -12,6 +13,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.EntityManager;
 import jakarta.transaction.Transactional;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,8 +31,10 @@ public class Measurements {
     private static final int SERIES_AT_ONCE = 1000;
 
     private final EntityManager entities;
+    private final Incompatibilities incompatibilities;
 
-    Measurements(EntityManager entities) {
+    Measurements(EntityManager entities, Incompatibilities incompatibilities) {
+        this.incompatibilities = incompatibilities;
         this.entities = entities;
     }
 
@@ -43,6 +47,14 @@ public class Measurements {
 
     public void record(Measurement measurement) {
         entities.persist(new MeasurementEntity(null, measurement));
+    }
+
+    /** By application, the architectures for which it has no kernels. */
+    public Map<String, Set<String>> misfits() {
+        return incompatibilities.all().stream()
+                .collect(Collectors.groupingBy(
+                        Incompatibility::application,
+                        Collectors.mapping(Incompatibility::architecture, Collectors.toSet())));
     }
 
     /** As many of each series as the models remember, oldest first. */
@@ -100,7 +112,7 @@ public class Measurements {
                 case TIMED_OUT ->
                     new Measurement.ProgramFailure(
                             program.application(), device.model(), outcome.seconds() / program.units());
-                case CANCELLED, PREEMPTED, LOST -> null;
+                case CANCELLED, PREEMPTED, LOST, FAULTED, INCOMPATIBLE -> null;
             };
         }
         Computed result = outcome.computed();

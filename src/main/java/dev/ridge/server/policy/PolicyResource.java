@@ -18,6 +18,7 @@ import jakarta.ws.rs.core.MediaType;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -57,6 +58,7 @@ public class PolicyResource {
         return dispatcher.changeAndGet(board -> {
             Policy policy = JsonInput.patched(board.policy(), patch, Policy.class);
             policy.webhooks().forEach(address -> Webhooks.parse("webhooks", address));
+            Optional.ofNullable(policy.alertWebhook()).ifPresent(address -> Webhooks.parse("alertWebhook", address));
             policies.set(policy);
             board.follow(policy);
             return policy;

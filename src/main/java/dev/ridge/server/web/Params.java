@@ -54,8 +54,12 @@ public final class Params {
     }
 
     public static String text(@Nullable String name, InputStream body) {
+        return text(name, body, TextFile.MAX_BYTES);
+    }
+
+    public static String text(@Nullable String name, InputStream body, int maxBytes) {
         try {
-            return TextFile.read(body, fileName(name));
+            return TextFile.read(body, fileName(name), maxBytes);
         } catch (IOException e) {
             throw new BadInput(fileName(name) + ": " + Failure.describe(e));
         }

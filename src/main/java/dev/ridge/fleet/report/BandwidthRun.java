@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The output of CUDA's bandwidthTest sample. Of several transfer sizes, the last and largest counts. */
-final class BandwidthTest {
+final class BandwidthRun {
     static final String DIRECTION = "(Host to Device|Device to Host|Device to Device) Bandwidth";
 
     private static final Pattern HEADING = Pattern.compile("(?i)" + DIRECTION);
@@ -24,12 +24,12 @@ final class BandwidthTest {
     private @Nullable Fact direction;
     private String unit = "";
 
-    private BandwidthTest(Findings findings) {
+    private BandwidthRun(Findings findings) {
         this.findings = findings;
     }
 
     static void read(List<Line> lines, Findings findings) {
-        BandwidthTest test = new BandwidthTest(findings);
+        BandwidthRun test = new BandwidthRun(findings);
         lines.forEach(line -> test.line(line.number(), line.text().strip()));
         test.endRun();
     }

@@ -1,0 +1,43 @@
+package dev.ridge.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.workload.Command;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Recognises a command that failed because its program was built for other architectures. */
+final class KernelImage {
+    private static final Pattern MISSING =
+            Pattern.compile("(?i)no kernel image is available|NoKernelImageForDevice|CUDA_ERROR_NO_BINARY_FOR_GPU");
+    private static final int TAIL_BYTES = 64 * 1024;
+
+    private KernelImage() {}
+
+    /** By the end of its log, and of the files that a batch script writes in its place. */
+    static boolean missing(HeldAttempt attempt) {
+        Command command = (Command) attempt.assignment().workload();
+        Stream<Path> redirected = Stream.ofNullable(command.script())
+                .flatMap(script -> Stream.of(script.output(), script.error()))
+                .filter(Objects::nonNull)
+                .map(name -> Path.of(requireNonNullElse(command.workdir(), "/")).resolve(name));
+        return Stream.concat(Stream.of(attempt.log()), redirected)
+                .filter(Files::isRegularFile)
+                .anyMatch(file -> MISSING.matcher(tail(file)).find());
+    }
+
+    private static String tail(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            in.skipNBytes(Math.max(0, Files.size(file) - TAIL_BYTES));
+            return new String(in.readNBytes(TAIL_BYTES), UTF_8);
+        } catch (IOException e) {
+            return "";
+        }
+    }
+}

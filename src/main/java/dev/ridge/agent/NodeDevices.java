@@ -1,0 +1,124 @@
+package dev.ridge.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.agent.nvml.Nvml;
+import dev.ridge.agent.nvml.NvmlCard;
+import dev.ridge.fleet.DeclaredDevices;
+import dev.ridge.fleet.Fault;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.host.Log;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The node's devices. They are found anew when a driver starts to work, a card appears, or MIG cuts one up differently. */
+final class NodeDevices {
+    private final Path scratch;
+    private final Function<Discovery.Found, Slot> slotFor;
+    private final Optional<Nvml> nvml;
+    private volatile Map<String, Slot> slots = Map.of();
+    private volatile @Nullable Fault driverFault;
+    /** By UUID, whether MIG is on, for all that NVML has shown. */
+    private final Map<String, Boolean> layout = new HashMap<>();
+
+    NodeDevices(String nodeId, @Nullable Path declared, Path scratch, Function<Discovery.Found, Slot> slotFor) {
+        this.scratch = scratch;
+        this.slotFor = slotFor;
+        nvml = declared == null ? Nvml.open() : Optional.empty();
+        if (declared == null) {
+            checkDriver();
+            discover(nvml.map(Nvml::cards).orElse(List.of()));
+        }
+        add((declared == null ? List.of(Discovery.cpu(nodeId)) : DeclaredDevices.read(declared, nodeId))
+                .stream().map(hardware -> new Discovery.Found(hardware, null)).toList());
+    }
+
+    /** By id. */
+    Map<String, Slot> slots() {
+        return slots;
+    }
+
+    @Nullable
+    Fault driverFault() {
+        return driverFault;
+    }
+
+    boolean watched() {
+        return nvml.isPresent();
+    }
+
+    Map<String, Sentinel> sentinels() {
+        Map<String, Sentinel> sentinels = new HashMap<>();
+        slots.forEach((id, slot) -> slot.equipment().sentinel().ifPresent(sentinel -> sentinels.put(id, sentinel)));
+        return sentinels;
+    }
+
+    /** Each reading is to stand for so many seconds. */
+    void look(double seconds) {
+        if (checkDriver()) {
+            slots.values().forEach(slot -> slot.look(seconds));
+            List<NvmlCard> cards = nvml.orElseThrow().cards();
+            Map<String, Boolean> now = cards.stream()
+                    .filter(card -> !card.lost())
+                    .collect(Collectors.toMap(NvmlCard::uuid, NvmlCard::partitioned, (one, other) -> one));
+            drop(gpu -> now.containsKey(gpu.id())
+                    ? !Objects.equals(now.get(gpu.id()), layout.get(gpu.id()))
+                    : now.containsKey(requireNonNullElse(gpu.mount().parent(), "")));
+            if (!layout.keySet().containsAll(now.keySet())) {
+                discover(cards);
+            }
+        }
+    }
+
+    /** Returns whether the driver works. */
+    synchronized boolean checkDriver() {
+        Fault fault = nvml.flatMap(Nvml::fault).orElse(null);
+        if (fault != null && !fault.equals(driverFault)) {
+            Log.warn(fault.message());
+        }
+        driverFault = fault;
+        return fault == null;
+    }
+
+    private void discover(List<NvmlCard> cards) {
+        cards.forEach(card -> layout.put(card.uuid(), card.partitioned()));
+        List<Discovery.Found> found = Discovery.gpus(scratch, cards, Log::warn).stream()
+                .filter(gpu -> !slots.containsKey(gpu.hardware().id()))
+                .toList();
+        found.stream()
+                .map(Discovery.Found::hardware)
+                .filter(Hardware::runsKernels)
+                .forEach(gpu ->
+                        gpu.fftObstacle().ifPresent(obstacle -> Log.warn(gpu.model() + " runs no FFTs: " + obstacle)));
+        add(found);
+    }
+
+    private void add(List<Discovery.Found> found) {
+        Map<String, Slot> more = new LinkedHashMap<>(slots);
+        found.forEach(device -> more.put(device.hardware().id(), slotFor.apply(device)));
+        slots = more;
+    }
+
+    private void drop(Predicate<Hardware> gone) {
+        Map<String, Slot> rest = new LinkedHashMap<>(slots);
+        List<Slot> dropped = rest.values().stream()
+                .filter(slot -> slot.equipment().sentinel().isPresent()
+                        && gone.test(slot.equipment().hardware()))
+                .toList();
+        rest.values().removeAll(dropped);
+        slots = rest;
+        for (Slot slot : dropped) {
+            layout.remove(slot.equipment().hardware().id());
+            slot.close();
+        }
+    }
+}

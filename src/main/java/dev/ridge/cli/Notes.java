@@ -1,0 +1,10 @@
+package dev.ridge.cli;
+
+/** Warnings and progress, which go to standard error. */
+final class Notes {
+    private Notes() {}
+
+    static void print(String note) {
+        System.err.println("ridge: " + note);
+    }
+}

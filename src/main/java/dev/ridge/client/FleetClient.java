@@ -1,0 +1,93 @@
+package dev.ridge.client;
+
+import static dev.ridge.client.UserClient.parameter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ridge.api.Checkup;
+import dev.ridge.api.Deed;
+import dev.ridge.api.DeviceFilter;
+import dev.ridge.api.DeviceInfo;
+import dev.ridge.api.NodeInfo;
+import dev.ridge.api.Receipt;
+import dev.ridge.api.Telemetry;
+import dev.ridge.client.Http.Request;
+import dev.ridge.formats.Words;
+import java.net.URLEncoder;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The routes of the inventory. */
+public final class FleetClient {
+    private final Http http;
+
+    FleetClient(Http http) {
+        this.http = http;
+    }
+
+    public DeviceInfo.DeviceList devices(DeviceFilter filter, @Nullable String sort) {
+        return http.send(
+                Request.get("/devices?" + parameter("state", filter.state()) + parameter("node", filter.node())
+                        + parameter("model", filter.model()) + parameter("label", filter.label())
+                        + parameter("kind", filter.kind()) + parameter("sort", sort)),
+                DeviceInfo.DeviceList.class);
+    }
+
+    public DeviceInfo device(String id) {
+        return http.send(Request.get(path("devices", id)), DeviceInfo.class);
+    }
+
+    public DeviceInfo actOnDevice(String id, Deed.Action action, @Nullable String reason) {
+        return http.send(
+                Request.json("POST", path("devices", id) + "/" + Words.of(action), new Deed.Why(reason)),
+                DeviceInfo.class);
+    }
+
+    public DeviceInfo changeDevice(String id, JsonNode fields) {
+        return http.send(UserClient.patch(path("devices", id), fields), DeviceInfo.class);
+    }
+
+    public Telemetry telemetry(String id, Instant since) {
+        return http.send(Request.get(path("devices", id) + "/telemetry?since=" + since), Telemetry.class);
+    }
+
+    public Receipt importReport(String file, String text, @Nullable String node, @Nullable String reason) {
+        return http.send(
+                UserClient.text(
+                        "/devices/import?" + parameter("name", file) + parameter("node", node)
+                                + parameter("reason", reason),
+                        text),
+                Receipt.class);
+    }
+
+    public NodeInfo.NodeList nodes(boolean retiredToo) {
+        return http.send(Request.get("/nodes?all=" + retiredToo), NodeInfo.NodeList.class);
+    }
+
+    public NodeInfo node(String id) {
+        return http.send(Request.get(path("nodes", id)), NodeInfo.class);
+    }
+
+    public NodeInfo actOnNode(String id, Deed.Action action, @Nullable String reason) {
+        return http.send(
+                Request.json("POST", path("nodes", id) + "/" + Words.of(action), new Deed.Why(reason)), NodeInfo.class);
+    }
+
+    public NodeInfo changeNode(String id, JsonNode fields) {
+        return http.send(UserClient.patch(path("nodes", id), fields), NodeInfo.class);
+    }
+
+    public Deed.DeedList history(@Nullable String device, @Nullable String node, long limit) {
+        return http.send(
+                Request.get("/history?limit=" + limit + parameter("device", device) + parameter("node", node)),
+                Deed.DeedList.class);
+    }
+
+    public Checkup doctor() {
+        return http.send(Request.get("/doctor"), Checkup.class);
+    }
+
+    private static String path(String collection, String id) {
+        return "/" + collection + "/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
+    }
+}

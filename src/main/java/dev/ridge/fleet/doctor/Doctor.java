@@ -1,0 +1,299 @@
+package dev.ridge.fleet.doctor;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.fleet.Card;
+import dev.ridge.fleet.Device;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Occupancy;
+import dev.ridge.fleet.Peaks;
+import dev.ridge.fleet.Period;
+import dev.ridge.fleet.Reading;
+import dev.ridge.fleet.Supply;
+import dev.ridge.formats.Numbers;
+import dev.ridge.formats.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what slows a card down. Ridge changes none of these settings itself, so each remedy is the admin's to apply. */
+public final class Doctor {
+    /** Less than this is noise. */
+    private static final double NOTABLE = 0.02;
+
+    private static final double SIBLINGS_DIFFER = 0.08;
+    private static final double LEAST_BUSY_SECONDS = 3;
+    private static final long MANY_CORRECTED = 1000;
+
+    private Doctor() {}
+
+    /** The fleet's devices are examined together, so that each can be held against others of its model. */
+    public static List<Diagnosis> examine(List<Patient> fleet) {
+        Map<String, List<Patient>> byModel = fleet.stream()
+                .filter(patient -> patient.device().gpu())
+                .collect(Collectors.groupingBy(patient -> patient.device().model(), TreeMap::new, Collectors.toList()));
+        List<Diagnosis> found = new ArrayList<>();
+        for (List<Patient> model : byModel.values()) {
+            Map<Boolean, Optional<Peaks>> usual = model.stream()
+                    .collect(Collectors.partitioningBy(
+                            Doctor::eccOn, Collectors.collectingAndThen(Collectors.toList(), Doctor::usualPeaks)));
+            for (Patient patient : model) {
+                Stream.of(
+                                throttling(patient),
+                                clocks(patient),
+                                ecc(patient, requireNonNull(usual.get(false))),
+                                eccErrors(patient),
+                                link(patient),
+                                siblings(patient, requireNonNull(usual.get(eccOn(patient)))),
+                                foreign(patient.device()))
+                        .flatMap(Optional::stream)
+                        .forEach(found::add);
+            }
+        }
+        return found;
+    }
+
+    /** A MIG instance draws its share of its parent's power, which is counted whole. */
+    public static Optional<Diagnosis> supply(String node, Supply supply, List<Device> devices) {
+        List<Device> cards = devices.stream()
+                .filter(device -> device.gpu() && device.hardware().mount().parent() == null)
+                .toList();
+        double watts = cards.stream().mapToDouble(Device::watts).sum();
+        return Optional.of(supply.spare(watts))
+                .filter(spare -> spare < 0 && !cards.isEmpty())
+                .map(spare -> Diagnosis.ofNode(
+                        Diagnosis.Code.POWER_SUPPLY,
+                        node,
+                        "Its " + Words.count(cards.size(), "GPU") + " can draw " + Math.round(watts)
+                                + " W and the host " + Math.round(supply.hostWatts()) + " W, which is "
+                                + Math.round(-spare) + " W more than its supply of " + Math.round(supply.watts())
+                                + " W.",
+                        "Lower the cards' power limits by " + (long) Math.ceil(-spare / cards.size())
+                                + " W each (nvidia-smi -pl), move a card, or fit a larger supply."));
+    }
+
+    /** Of a card that runs no FFTs, or none of Ridge's kernels. */
+    public static Diagnosis limited(Device device) {
+        return Diagnosis.of(
+                Diagnosis.Code.LIMITED,
+                device,
+                null,
+                device.hardware().runsKernels() ? "It runs no FFT jobs." : "It runs command jobs only.",
+                Words.sentence(device.hardware().fftObstacle().orElseThrow()));
+    }
+
+    private static Optional<Diagnosis> throttling(Patient patient) {
+        Period recent = patient.recent();
+        if (recent.busySeconds() < LEAST_BUSY_SECONDS || recent.lostSeconds() < NOTABLE * recent.busySeconds()) {
+            return Optional.empty();
+        }
+        double loss = recent.lostSeconds() / recent.busySeconds();
+        return Optional.of(Diagnosis.of(
+                Diagnosis.Code.THROTTLING,
+                patient.device(),
+                loss,
+                "It was throttled by "
+                        + recent.throttling().stream()
+                                .map(why -> Words.of(why).replace('-', ' '))
+                                .collect(Collectors.joining(" and "))
+                        + " for " + percent(recent.throttledSeconds() / recent.busySeconds())
+                        + " of its recent work, which took " + percent(loss) + " off its clock.",
+                recent.throttling().stream()
+                        .map(why -> switch (why) {
+                            case POWER_CAP ->
+                                "Raise its power limit, if the card and the supply allow (nvidia-smi -q -d POWER).";
+                            case HEAT -> "Clean its fans, and check the airflow.";
+                            case POWER_BRAKE, HARDWARE_SLOWDOWN ->
+                                "Check its power cables, the supply and the cooling.";
+                        })
+                        .distinct()
+                        .collect(Collectors.joining(" "))));
+    }
+
+    private static Optional<Diagnosis> clocks(Patient patient) {
+        Reading reading = patient.reading();
+        Hardware hardware = patient.device().hardware();
+        if (reading == null) {
+            return Optional.empty();
+        }
+        double core = shortfall(reading.applicationClockMhz(), hardware.chip().clockMhz());
+        double memory =
+                shortfall(reading.applicationMemoryClockMhz(), hardware.memory().clockMhz());
+        // With auto boost, a card runs above its application clock.
+        Double seen = patient.recent().busySeconds() > LEAST_BUSY_SECONDS
+                        && requireNonNullElse(reading.utilisationPercent(), 0) > 0
+                        && reading.clockMhz() != null
+                ? Double.valueOf(shortfall(reading.clockMhz(), hardware.chip().clockMhz()))
+                : null;
+        double loss = Math.max(memory, Math.min(core, requireNonNullElse(seen, core)));
+        if (loss < NOTABLE) {
+            return Optional.empty();
+        }
+        return Optional.of(Diagnosis.of(
+                Diagnosis.Code.APPLICATION_CLOCKS,
+                patient.device(),
+                loss,
+                memory >= loss
+                        ? "Its memory is set to run at " + reading.applicationMemoryClockMhz() + " of "
+                                + hardware.memory().clockMhz() + " MHz, which costs " + percent(loss)
+                                + " of its bandwidth."
+                        : "It is set to run at " + reading.applicationClockMhz() + " of "
+                                + hardware.chip().clockMhz() + " MHz, which costs up to " + percent(loss)
+                                + " of its arithmetic.",
+                "As root: nvidia-smi -i " + hardware.id() + " -ac "
+                        + requireNonNullElse(hardware.memory().clockMhz(), "MEMORY") + ","
+                        + requireNonNullElse(hardware.chip().clockMhz(), "CORE")));
+    }
+
+    /** As measured against a sibling with ECC off, or else what is usual. */
+    private static Optional<Diagnosis> ecc(Patient patient, Optional<Peaks> withoutEcc) {
+        Device device = patient.device();
+        if (!eccOn(patient)
+                || device.card() == null
+                || device.card().stackedMemory()
+                || device.hardware().mount().parent() != null) {
+            return Optional.empty();
+        }
+        Optional<Double> measured = withoutEcc.flatMap(
+                off -> Optional.ofNullable(device.peaks()).map(on -> 1 - on.copyGbs() / off.copyGbs()));
+        double loss = measured.orElse(Card.ECC_COST);
+        return loss < NOTABLE
+                ? Optional.empty()
+                : Optional.of(
+                        Diagnosis.of(
+                                Diagnosis.Code.ECC,
+                                device,
+                                loss,
+                                "ECC is on, which on "
+                                        + requireNonNullElse(device.card().memoryType(), "this") + " memory costs "
+                                        + (measured.isPresent()
+                                                ? percent(loss)
+                                                        + " of its bandwidth, as measured against a card with ECC off."
+                                                : "about " + percent(loss) + " of its bandwidth."),
+                                "If its jobs can do without: nvidia-smi -e 0 as root, and reboot. Jobs that need ECC can require it."));
+    }
+
+    private static Optional<Diagnosis> eccErrors(Patient patient) {
+        return Optional.ofNullable(patient.reading())
+                .map(Reading::eccCorrected)
+                .filter(count -> count >= MANY_CORRECTED)
+                .map(count -> Diagnosis.of(
+                        Diagnosis.Code.ECC_ERRORS,
+                        patient.device(),
+                        null,
+                        "ECC has corrected " + count + " errors since the driver was loaded.",
+                        "Its memory may be failing: run a self-test, and see nvidia-smi -q -d ECC,ROW_REMAPPER."));
+    }
+
+    /** An idle card slows its link to save power, but keeps its lanes. */
+    private static Optional<Diagnosis> link(Patient patient) {
+        Reading reading = patient.reading();
+        if (reading == null || reading.link() == null || reading.widestLink() == null) {
+            return Optional.empty();
+        }
+        Reading.Link widest = reading.widestLink();
+        Reading.Link loaded = patient.recent().link();
+        Reading.Link link = new Reading.Link(
+                loaded == null
+                        ? widest.generation()
+                        : Math.max(loaded.generation(), reading.link().generation()),
+                loaded == null
+                        ? reading.link().lanes()
+                        : Math.max(loaded.lanes(), reading.link().lanes()));
+        double loss = 1 - link.gbs() / widest.gbs();
+        String measured = Optional.ofNullable(patient.device().peaks())
+                .map(Peaks::hostToDeviceGbs)
+                .map(gbs -> " Ridge measured " + Numbers.brief(gbs) + " GB/s from the host.")
+                .orElse("");
+        // Only transfers suffer, so the card as a whole has no loss that could be named.
+        return loss < NOTABLE
+                ? Optional.empty()
+                : Optional.of(
+                        Diagnosis.of(
+                                Diagnosis.Code.PCIE,
+                                patient.device(),
+                                null,
+                                "Its link is " + link.summary() + " where it could be " + widest.summary()
+                                        + ", which costs " + percent(loss) + " of its transfer rate." + measured,
+                                "Seat it again, or move it to a slot with all its lanes. Check any riser, and the slot's setting in the firmware."));
+    }
+
+    private static Optional<Diagnosis> siblings(Patient patient, Optional<Peaks> usual) {
+        Peaks own = patient.device().peaks();
+        Map<String, Double> losses = new TreeMap<>(Map.of("Its jobs run ", 1 - 1 / patient.pace()));
+        if (own != null && usual.isPresent()) {
+            losses.put("It copies ", 1 - own.copyGbs() / usual.get().copyGbs());
+            losses.put("It computes ", 1 - own.fp32Gflops() / usual.get().fp32Gflops());
+        }
+        return losses.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .filter(worst -> worst.getValue() >= SIBLINGS_DIFFER)
+                .map(worst -> Diagnosis.of(
+                        Diagnosis.Code.SLOWER_THAN_SIBLINGS,
+                        patient.device(),
+                        worst.getValue(),
+                        worst.getKey() + "at " + percent(1 - worst.getValue())
+                                + " of the speed that others of its model reach.",
+                        "Compare its cooling, power limit and driver with theirs, and then calibrate it again."));
+    }
+
+    private static Optional<Diagnosis> foreign(Device device) {
+        Occupancy others = device.occupancy();
+        String held = others.foreignMib() + " MiB"
+                + device.memoryMib().map(mib -> " of its " + mib.value()).orElse("");
+        if (others.display()) {
+            return Optional.of(Diagnosis.of(
+                    Diagnosis.Code.DISPLAY,
+                    device,
+                    null,
+                    "It drives a display, so it is used last, and " + held + " are taken.",
+                    "Move the display to another card, or to the host's own graphics."));
+        }
+        return others.foreignMib() == 0
+                ? Optional.empty()
+                : Optional.of(Diagnosis.of(
+                        Diagnosis.Code.FOREIGN_MEMORY,
+                        device,
+                        null,
+                        "Processes that are not its jobs hold " + held + ".",
+                        "nvidia-smi on " + device.node() + " lists them. Ask their owners to submit them as jobs."));
+    }
+
+    /** The median of each figure, and of two the better. */
+    private static Optional<Peaks> usualPeaks(List<Patient> siblings) {
+        List<Peaks> all = siblings.stream()
+                .flatMap(patient -> Stream.ofNullable(patient.device().peaks()))
+                .toList();
+        ToDoubleFunction<ToDoubleFunction<Peaks>> median =
+                figure -> all.stream().mapToDouble(figure).sorted().toArray()[all.size() / 2];
+        return all.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Peaks(
+                        median.applyAsDouble(Peaks::copyGbs),
+                        median.applyAsDouble(Peaks::fp32Gflops),
+                        median.applyAsDouble(Peaks::fp64Gflops),
+                        null,
+                        null,
+                        null));
+    }
+
+    /** What the catalog supposes is no finding. */
+    private static boolean eccOn(Patient patient) {
+        return Boolean.TRUE.equals(patient.device().hardware().memory().ecc());
+    }
+
+    private static double shortfall(@Nullable Integer mhz, @Nullable Integer highest) {
+        return mhz == null || highest == null || mhz == 0 ? 0 : 1 - (double) mhz / highest;
+    }
+
+    private static String percent(double share) {
+        return Math.round(100 * share) + "%";
+    }
+}

@@ -1,0 +1,104 @@
+package dev.ridge.fleet.report;
+
+import dev.ridge.fleet.Catalog;
+import dev.ridge.fleet.ModelNames;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What tells a card from the others. */
+public record Identity(
+        @Nullable String uuid, String node, @Nullable String pciAddress, String model) {
+    /** People blank out UUIDs before they share a report, and such a one names no card. */
+    public Identity {
+        uuid = uuid != null
+                        && uuid.matches("(?i)GPU-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")
+                        && uuid.substring(4).chars().distinct().count() > 4
+                ? "GPU-" + uuid.substring(4).toLowerCase(Locale.ROOT)
+                : null;
+    }
+
+    /** A host's name as an agent gives it, without its domain. Names that differ only in case are one. */
+    public static String nodeKey(String name) {
+        return (name.matches("[\\d.]+") ? name : name.replaceFirst("\\..*", "")).toLowerCase(Locale.ROOT);
+    }
+
+    /** Pairs each of {@code news} with a known card, if there is one: by UUID, then by node and PCI address, then by node and model. The answer maps place to place. */
+    public static Map<Integer, Integer> match(List<Identity> news, List<Identity> known, Catalog catalog) {
+        Map<Integer, Integer> pairs = new HashMap<>();
+        pair(news, known, pairs, Identity::uuid, (one, other) -> true);
+        pair(
+                news,
+                known,
+                pairs,
+                card -> card.pciAddress == null ? null : nodeKey(card.node) + " " + card.pciAddress,
+                (one, other) -> true);
+        pair(
+                news,
+                known,
+                pairs,
+                card -> nodeKey(card.node),
+                (one, other) -> one.mayBe(other) && ModelNames.same(one.model, other.model));
+        pair(
+                news,
+                known,
+                pairs,
+                card -> nodeKey(card.node),
+                (one, other) -> one.mayBe(other) && one.sameModel(other, catalog));
+        return pairs;
+    }
+
+    /** A spreadsheet may say only "V100", and a table may have cut the name off. */
+    public boolean sameModel(Identity other, Catalog catalog) {
+        return names(other.model, catalog) || other.names(model, catalog);
+    }
+
+    private boolean names(String fuller, Catalog catalog) {
+        return model.endsWith("...")
+                ? ModelNames.begins(fuller, model)
+                : ModelNames.matches(model, fuller)
+                        || catalog.find(fuller, null)
+                                .filter(catalog.candidates(model)::contains)
+                                .isPresent();
+    }
+
+    private boolean mayBe(Identity other) {
+        return (uuid == null || other.uuid == null) && (pciAddress == null || other.pciAddress == null);
+    }
+
+    private static void pair(
+            List<Identity> news,
+            List<Identity> known,
+            Map<Integer, Integer> pairs,
+            Function<Identity, @Nullable String> key,
+            BiPredicate<Identity, Identity> fits) {
+        Set<Integer> taken = new HashSet<>(pairs.values());
+        Map<String, Set<Integer>> free = new HashMap<>();
+        IntStream.range(0, known.size())
+                .filter(place -> !taken.contains(place))
+                .forEach(place -> Optional.ofNullable(key.apply(known.get(place)))
+                        .ifPresent(found -> free.computeIfAbsent(found, any -> new LinkedHashSet<>())
+                                .add(place)));
+        for (int place = 0; place < news.size(); place++) {
+            Identity card = news.get(place);
+            Set<Integer> candidates =
+                    pairs.containsKey(place) ? Set.of() : free.getOrDefault(key.apply(card), Set.of());
+            Optional<Integer> partner = candidates.stream()
+                    .filter(other -> fits.test(card, known.get(other)))
+                    .findFirst();
+            if (partner.isPresent()) {
+                candidates.remove(partner.get());
+                pairs.put(place, partner.get());
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.ridge.server.devices;
+
+import dev.ridge.api.Deed;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.TypedQuery;
+import jakarta.transaction.Transactional;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What has been done to the fleet, and what has happened to it. */
+@ApplicationScoped
+@Transactional
+public class History {
+    private final EntityManager entities;
+
+    /** Who did something, and why. */
+    public record Author(@Nullable String name, @Nullable String reason) {
+        public static final Author RIDGE = new Author(null, null);
+    }
+
+    History(EntityManager entities) {
+        this.entities = entities;
+    }
+
+    public void note(KnownDevice device, Deed.Action action, @Nullable String detail, Author author) {
+        entities.persist(new DeedEntity(device.device().node(), device.id(), action, detail, author));
+    }
+
+    public void noteOfNode(String name, Deed.Action action, @Nullable String detail, Author author) {
+        entities.persist(new DeedEntity(name, null, action, detail, author));
+    }
+
+    /** A live device gets the past of the imported one that it replaces. */
+    void handOver(String importedId, KnownDevice live) {
+        entities.flush();
+        entities.createQuery("update DeedEntity set deviceId = :live where deviceId = :imported")
+                .setParameter("live", live.id())
+                .setParameter("imported", importedId)
+                .executeUpdate();
+        note(live, Deed.Action.MERGED, "It was imported as " + importedId + ".", Author.RIDGE);
+    }
+
+    /** Newest first, from below the id {@code before}. A device's history holds what befell its whole node, and a node's what befell its devices. */
+    Deed.DeedList page(@Nullable String node, @Nullable String device, int limit, long before) {
+        TypedQuery<DeedEntity> query = entities.createQuery(
+                "from DeedEntity where id < :before"
+                        + (device != null
+                                ? " and (deviceId = :device or (deviceId is null and nodeName = :node))"
+                                : node != null ? " and nodeName = :node" : "")
+                        + " order by id desc",
+                DeedEntity.class);
+        Optional.ofNullable(node).ifPresent(name -> query.setParameter("node", name));
+        Optional.ofNullable(device).ifPresent(id -> query.setParameter("device", id));
+        List<Deed> deeds = query.setParameter("before", before).setMaxResults(limit + 1).getResultList().stream()
+                .map(DeedEntity::view)
+                .toList();
+        return deeds.size() <= limit
+                ? new Deed.DeedList(deeds, null)
+                : new Deed.DeedList(
+                        deeds.subList(0, limit),
+                        Long.toString(deeds.get(limit - 1).id()));
+    }
+}

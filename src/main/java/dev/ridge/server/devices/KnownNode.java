@@ -1,0 +1,30 @@
+package dev.ridge.server.devices;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.api.Hold;
+import dev.ridge.api.NodeInfo;
+import dev.ridge.fleet.Fault;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Host;
+import dev.ridge.fleet.Supply;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A node as the inventory holds it. */
+public record KnownNode(
+        Host host,
+        NodeInfo.NodeSettings settings,
+        @Nullable Hold hold,
+        @Nullable Fault driverFault) {
+    public Optional<Supply> supply() {
+        return Optional.ofNullable(settings.supplyWatts())
+                .map(watts -> new Supply(watts, requireNonNullElse(settings.hostWatts(), Supply.USUAL_HOST_WATTS)));
+    }
+
+    /** After a half-done upgrade not even the CPU takes work, or commands that want a GPU might end up there. */
+    boolean breaks(Hardware device) {
+        return driverFault != null
+                && (device.kind() == Hardware.Kind.GPU || driverFault.kind() == Fault.Kind.DRIVER_MISMATCH);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.ridge.server.devices;
+
+import dev.ridge.api.Deed;
+import dev.ridge.api.NodeInfo;
+import dev.ridge.fleet.DeviceState;
+import dev.ridge.server.auth.Caller;
+import dev.ridge.server.auth.ForAdmin;
+import dev.ridge.server.web.Params;
+import io.smallrye.common.annotation.Blocking;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PATCH;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import java.io.InputStream;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes, by id or by name. An action's body is optional, and gives the admin's {@code reason}. */
+@Path("/nodes")
+@Blocking
+@Consumes(MediaType.WILDCARD)
+@Tag(name = "Devices")
+public class NodesResource {
+    private final Actions actions;
+    private final Caller caller;
+
+    NodesResource(Actions actions, Caller caller) {
+        this.actions = actions;
+        this.caller = caller;
+    }
+
+    @GET
+    @Operation(summary = "List the nodes", description = "With `all`, the retired ones too.")
+    public NodeInfo.NodeList list(@RestQuery @Nullable String all) {
+        boolean retiredToo = Params.flag("all", all);
+        return new NodeInfo.NodeList(actions.fleet().byNode().stream()
+                .map(FleetView::info)
+                .filter(node -> retiredToo || node.state() != DeviceState.RETIRED)
+                .toList());
+    }
+
+    @GET
+    @Path("/{id}")
+    @Operation(summary = "Show one node")
+    public NodeInfo get(@RestPath String id) {
+        return FleetView.info(actions.fleet().node(id));
+    }
+
+    @PATCH
+    @ForAdmin
+    @Path("/{id}")
+    @Operation(summary = "Change a node's labels or power supply")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = NodeInfo.NodeSettings.class)))
+    public NodeInfo change(@RestPath String id, InputStream body) {
+        actions.setNode(id, Params.bytes(body), caller.grant().owner());
+        return get(id);
+    }
+
+    @POST
+    @ForAdmin
+    @Path("/{id}/drain")
+    @Operation(summary = "Give a node no more work; its jobs run on")
+    public NodeInfo drain(@RestPath String id, InputStream body) {
+        return act(id, Deed.Action.DRAIN, body);
+    }
+
+    @POST
+    @ForAdmin
+    @Path("/{id}/resume")
+    @Operation(
+            summary = "Put a drained or retired node back to work",
+            description = "A device that is drained or quarantined by itself stays so.")
+    public NodeInfo resume(@RestPath String id, InputStream body) {
+        return act(id, Deed.Action.RESUME, body);
+    }
+
+    @POST
+    @ForAdmin
+    @Path("/{id}/retire")
+    @Operation(summary = "Take a node out of the fleet")
+    public NodeInfo retire(@RestPath String id, InputStream body) {
+        return act(id, Deed.Action.RETIRE, body);
+    }
+
+    @POST
+    @ForAdmin
+    @Path("/{id}/calibrate")
+    @Operation(summary = "Measure a node's devices again, one after another")
+    public NodeInfo calibrate(@RestPath String id, InputStream body) {
+        return act(id, Deed.Action.CALIBRATE, body);
+    }
+
+    @POST
+    @ForAdmin
+    @Path("/{id}/self-test")
+    @Operation(summary = "Test a node's devices, one after another")
+    public NodeInfo selfTest(@RestPath String id, InputStream body) {
+        return act(id, Deed.Action.SELF_TEST, body);
+    }
+
+    private NodeInfo act(String id, Deed.Action action, InputStream body) {
+        actions.onNode(id, action, DevicesResource.author(caller, body));
+        return get(id);
+    }
+}

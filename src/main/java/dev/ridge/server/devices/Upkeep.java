@@ -1,0 +1,55 @@
+package dev.ridge.server.devices;
+
+import dev.ridge.api.DeviceInfo;
+import dev.ridge.api.Errand;
+import dev.ridge.fleet.Fault;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.EntityManager;
+import jakarta.transaction.Transactional;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** What admins and faults do to the stored fleet. Each change returns the devices that it touched. */
+@ApplicationScoped
+@Transactional
+public class Upkeep {
+    private final EntityManager entities;
+    private final Inventory inventory;
+
+    Upkeep(EntityManager entities, Inventory inventory) {
+        this.entities = entities;
+        this.inventory = inventory;
+    }
+
+    public List<KnownDevice> quarantine(String deviceId, Fault fault) {
+        return device(deviceId, device -> device.quarantine(fault));
+    }
+
+    public List<KnownDevice> release(String deviceId) {
+        return device(deviceId, DeviceEntity::release);
+    }
+
+    public List<KnownDevice> tested(String deviceId, Errand.Verdict verdict, Instant now) {
+        return device(deviceId, device -> {
+            device.tested(new DeviceInfo.SelfTest(now, verdict.passed(), verdict.message()));
+            if (verdict.passed()) {
+                device.release();
+            } else {
+                device.quarantine(
+                        new Fault(Fault.Kind.SELF_TEST, "self-test", "It failed its self-test. " + verdict.message()));
+            }
+        });
+    }
+
+    List<KnownDevice> device(String id, Consumer<DeviceEntity> change) {
+        DeviceEntity device = entities.find(DeviceEntity.class, id);
+        change.accept(device);
+        return List.of(device.known());
+    }
+
+    List<KnownDevice> node(String id, Consumer<NodeEntity> change) {
+        change.accept(entities.find(NodeEntity.class, id));
+        return Inventory.known(inventory.on(id));
+    }
+}

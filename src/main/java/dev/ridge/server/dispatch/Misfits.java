@@ -1,0 +1,55 @@
+package dev.ridge.server.dispatch;
+
+import dev.ridge.model.Work;
+import dev.ridge.placement.Demand;
+import dev.ridge.placement.Task;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps applications off the architectures for which they have no kernels. */
+final class Misfits {
+    private final Map<String, Set<String>> architectures = new HashMap<>();
+    private final Predicate<Demand> runnable;
+    /** An array's tasks come one after another, and all get the same answer. */
+    private Map.@Nullable Entry<Demand, Demand> last;
+
+    /** {@code runnable} tells whether some known device could run a demand. */
+    Misfits(Predicate<Demand> runnable) {
+        this.runnable = runnable;
+    }
+
+    Set<String> of(String application) {
+        return architectures.getOrDefault(application, Set.of());
+    }
+
+    void set(String application, Set<String> excluded) {
+        architectures.compute(application, (name, earlier) -> excluded.isEmpty() ? null : Set.copyOf(excluded));
+        reconsider();
+    }
+
+    /** The fleet has changed. */
+    void reconsider() {
+        last = null;
+    }
+
+    boolean runsElsewhere(Demand demand) {
+        return runnable.test(demand.without(of(demand.work().topic())));
+    }
+
+    /** Where that would leave it no device, a task may try again, as its program may have been rebuilt. */
+    Task narrow(Task task) {
+        Demand demand = task.demand();
+        if (of(demand.work().topic()).isEmpty() || demand.work() instanceof Work.Kernel) {
+            return task;
+        }
+        if (last == null || !last.getKey().equals(demand)) {
+            last = Map.entry(
+                    demand,
+                    runsElsewhere(demand) ? demand.without(of(demand.work().topic())) : demand);
+        }
+        return task.with(last.getValue());
+    }
+}

@@ -1,0 +1,38 @@
+package dev.ridge.server.models;
+
+import dev.ridge.api.Incompatibility;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.EntityManager;
+import jakarta.transaction.Transactional;
+import java.util.List;
+
+/** Remembers which applications have no kernels for which architectures. */
+@ApplicationScoped
+@Transactional
+public class Incompatibilities {
+    private final EntityManager entities;
+
+    Incompatibilities(EntityManager entities) {
+        this.entities = entities;
+    }
+
+    public List<Incompatibility> all() {
+        return entities
+                .createQuery("from IncompatibilityEntity order by id desc", IncompatibilityEntity.class)
+                .getResultList()
+                .stream()
+                .map(row -> new Incompatibility(row.application, row.architecture, row.jobId, row.at))
+                .toList();
+    }
+
+    public void add(Incompatibility found) {
+        entities.persist(new IncompatibilityEntity(found));
+    }
+
+    /** Returns how many architectures it was kept from. */
+    public int forget(String application) {
+        return entities.createQuery("delete from IncompatibilityEntity where application = :application")
+                .setParameter("application", application)
+                .executeUpdate();
+    }
+}

@@ -1,0 +1,52 @@
+package dev.ridge.server.models;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.api.Incompatibility;
+import dev.ridge.formats.Words;
+import dev.ridge.server.dispatch.Dispatcher;
+import dev.ridge.server.web.Rebuff;
+import io.smallrye.common.annotation.Blocking;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.Set;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** The applications that are kept off some cards. */
+@Path("/models/incompatibilities")
+@Blocking
+@Tag(name = "Models")
+public class IncompatibilitiesResource {
+    private final Incompatibilities incompatibilities;
+    private final Dispatcher dispatcher;
+
+    IncompatibilitiesResource(Incompatibilities incompatibilities, Dispatcher dispatcher) {
+        this.incompatibilities = incompatibilities;
+        this.dispatcher = dispatcher;
+    }
+
+    @GET
+    @Operation(summary = "List the architectures for which applications have no kernel image")
+    public Incompatibility.IncompatibilityList list() {
+        return new Incompatibility.IncompatibilityList(incompatibilities.all());
+    }
+
+    @DELETE
+    @Operation(summary = "Let an application that has been rebuilt try every card again")
+    public void forget(@RestQuery @Nullable String application) {
+        String name = requireNonNullElse(application, "");
+        dispatcher.change(board -> {
+            if (incompatibilities.forget(name) == 0) {
+                throw new Rebuff(
+                        Response.Status.NOT_FOUND,
+                        "application: '" + Words.cut(name, 100) + "' is not kept off any card.");
+            }
+            board.exclude(name, Set.of());
+        });
+    }
+}

@@ -1,0 +1,5 @@
+/** What the cards' sensors say, now and over time. */
+@NullMarked
+package dev.ridge.server.telemetry;
+
+import org.jspecify.annotations.NullMarked;
