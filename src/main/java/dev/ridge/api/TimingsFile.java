@@ -148,23 +148,29 @@ public final class TimingsFile {
         if (model.length() > 100 || model.chars().anyMatch(Character::isISOControl)) {
             throw row.error("gpu: must be plain text of at most 100 characters");
         }
-        String type = row.optional("workload|type")
-                .map(word -> word.toLowerCase(Locale.ROOT))
-                .or(() -> row.optional(APPLICATION).map(any -> "command"))
-                .or(() -> row.optional("bodies").map(any -> "nbody"))
-                .or(() -> row.optional("width").map(any -> "debayer"))
-                .or(() -> row.optional("dims").map(any -> row.optional("steps").isPresent() ? "stencil" : "fft"))
+        String type = type(row)
                 .orElseThrow(() -> row.error(
                         "it names no job: give an application, an FFT's dims, or a workload with its fields"));
         return new Case(
                 row,
                 model,
-                work(row, type),
+                work(row, type, true),
                 row.optional("inplace", Words::onOrOff).orElse(false),
                 row.optional("library_version|cufft").orElse(null));
     }
 
-    private static Work work(Csv.Row row, String type) {
+    /** The type of workload that a row names, or that its columns tell. */
+    static Optional<String> type(Csv.Row row) {
+        return row.optional("workload|type")
+                .map(word -> word.toLowerCase(Locale.ROOT))
+                .or(() -> row.optional(APPLICATION).map(any -> "command"))
+                .or(() -> row.optional("bodies").map(any -> "nbody"))
+                .or(() -> row.optional("width").map(any -> "debayer"))
+                .or(() -> row.optional("dims").map(any -> row.optional("steps").isPresent() ? "stencil" : "fft"));
+    }
+
+    /** Unless it is {@code timed}, the row's GPUs are no part of the work. */
+    static Work work(Csv.Row row, String type, boolean timed) {
         ObjectNode fields = Json.MAPPER.createObjectNode().put("type", type);
         if (type.equals("command")) {
             fields.put("application", row.text(APPLICATION))
@@ -177,6 +183,7 @@ public final class TimingsFile {
             row.optional(column, cell -> value(field, cell)).ifPresent(value -> fields.set(field, value));
         }
         int gpus = row.optional("gpus", cell -> Math.min(1024, Numbers.whole(Numbers.brief(row.positive(cell)))))
+                .filter(any -> timed)
                 .orElse(1L)
                 .intValue();
         if (gpus > 1 && !type.equals("command")) {

@@ -14,4 +14,22 @@ public record Arrival(
         long priority,
         @Nullable Long timeLimitSeconds,
         @Nullable Double deadlineSeconds,
-        boolean preemptible) {}
+        boolean preemptible) {
+    public Arrival shifted(double seconds) {
+        return new Arrival(
+                id,
+                arrivalSeconds + seconds,
+                work,
+                requires,
+                user,
+                priority,
+                timeLimitSeconds,
+                deadlineSeconds == null ? null : Math.max(0, deadlineSeconds + seconds),
+                preemptible);
+    }
+
+    public Arrival doing(Work.Program other) {
+        return new Arrival(
+                id, arrivalSeconds, other, requires, user, priority, timeLimitSeconds, deadlineSeconds, preemptible);
+    }
+}

@@ -27,10 +27,13 @@ import java.util.function.Function;
 
 /** Reads a scenario's three CSV files. */
 public final class ScenarioFiles {
-    private static final String MODEL = "model|gpu|card";
-    private static final String APPLICATION = "application|app";
-    private static final String ARRIVAL = "arrival_s|arrival|arrival_seconds";
-    private static final String SPEED = "units_per_second|speed";
+    public static final String MODEL = "model|gpu|card";
+    public static final String APPLICATION = "application|app";
+    public static final String ARRIVAL = "arrival_s|arrival|arrival_seconds";
+    public static final String SPEED = "units_per_second|speed";
+    public static final String JOB_COLUMNS =
+            "id|units|gpus|max_gpus|cpus|host_memory_mib|user|owner|priority|time_limit_s|deadline_s|preemptible|"
+                    + ARRIVAL + "|" + APPLICATION;
     private static final int USUAL_GPUS_PER_NODE = 8;
     private static final long MAX_DEVICES = 100_000;
     private static final double MAX_SECONDS = 1e10;
@@ -55,12 +58,14 @@ public final class ScenarioFiles {
         List<Arrival> jobs = new ArrayList<>();
         List<Csv.Row> rows = rows(jobsFile, "id", ARRIVAL, APPLICATION, "units");
         rows.get(0)
-                .otherColumns(
-                        "id|units|gpus|max_gpus|cpus|host_memory_mib|user|owner|priority|time_limit_s|deadline_s|preemptible|"
-                                + ARRIVAL + "|" + APPLICATION)
+                .otherColumns(JOB_COLUMNS)
                 .forEach(column -> notes.accept(jobsFile + ": the column '" + column + "' is not used."));
         for (Csv.Row row : rows) {
-            Arrival job = job(row);
+            Arrival job = job(
+                    row,
+                    row.text("id"),
+                    row.value(ARRIVAL, cell -> seconds(row, cell)),
+                    new Work.Program(row.text(APPLICATION), true, row.value("units", row::positive), 1));
             String application = job.work().application();
             if (!ids.add(job.id())) {
                 throw row.error("the id '" + job.id() + "' is used twice");
@@ -152,12 +157,13 @@ public final class ScenarioFiles {
         return speeds;
     }
 
-    private static Arrival job(Csv.Row row) {
+    /** With what the row asks of the fleet and the queue. */
+    public static Arrival job(Csv.Row row, String id, double arrivalSeconds, Work.Program work) {
         long gpus = row.optional("gpus", cell -> whole(cell, 1, MAX_DEVICES)).orElse(1L);
         return new Arrival(
-                row.text("id"),
-                row.value(ARRIVAL, cell -> seconds(row, cell)),
-                new Work.Program(row.text(APPLICATION), true, row.value("units", row::positive), 1),
+                id,
+                arrivalSeconds,
+                work,
                 Requirements.of(
                         gpus,
                         row.optional("max_gpus", cell -> whole(cell, gpus, MAX_DEVICES))
@@ -174,7 +180,7 @@ public final class ScenarioFiles {
                 row.optional("preemptible", Words::onOrOff).orElse(false));
     }
 
-    private static double seconds(Csv.Row row, String cell) {
+    public static double seconds(Csv.Row row, String cell) {
         double seconds = row.real(cell);
         if (seconds < 0 || seconds > MAX_SECONDS) {
             throw new BadInput("must be from 0 to 1e10 seconds, not '" + cell + "'");
@@ -182,7 +188,7 @@ public final class ScenarioFiles {
         return seconds;
     }
 
-    private static long whole(String cell, long least, long most) {
+    public static long whole(String cell, long least, long most) {
         long number = Numbers.whole(cell);
         if (number < least || number > most) {
             throw new BadInput("must be from " + least + " to " + most + ", not '" + cell + "'");

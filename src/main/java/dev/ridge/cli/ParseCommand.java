@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code ridge devices parse}. */
-@CommandLine.Command(description = "Show the GPUs in a saved report. Needs no server.")
+@CommandLine.Command(name = "parse", description = "Show the GPUs in a saved report. Needs no server.")
 final class ParseCommand implements Runnable {
     @Parameters(
             paramLabel = "FILE",

@@ -22,12 +22,12 @@ final class ProgressBar {
     /** Until this much is done, the prediction says more about the rest than the pace so far. */
     private static final double TELLING = 0.15;
 
-    private static final String CLEAR = "\r\033[K";
+    static final String CLEAR = "\r\033[K";
 
     private final boolean terminal = onTerminal();
     private @Nullable JobState shown;
 
-    private static boolean onTerminal() {
+    static boolean onTerminal() {
         try {
             return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*")
                     && !"dumb".equals(System.getenv("TERM"));

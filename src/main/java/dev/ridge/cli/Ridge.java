@@ -6,10 +6,12 @@ import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
 import dev.ridge.api.Json;
 import dev.ridge.api.Usage;
+import dev.ridge.capacity.demand.Assumption;
 import dev.ridge.client.Http;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Dates;
 import dev.ridge.formats.Durations;
 import dev.ridge.formats.Failure;
 import dev.ridge.formats.Numbers;
@@ -68,11 +70,15 @@ public final class Ridge {
             Map.entry("usage", UsageCommand.class),
             Map.entry("users", UsersCommand.class),
             Map.entry("policy", PolicyCommand.class),
+            Map.entry("compare", CompareCommand.class),
+            Map.entry("plan", PlanCommand.class),
+            Map.entry("plans", PlansCommand.class),
             Map.entry("simulate", SimulateCommand.class),
             Map.entry("shmoo", ShmooCommand.class),
             Map.entry("server", ServerCommand.class),
             Map.entry("agent", AgentCommand.class),
             Map.entry("worker", WorkerCommand.class),
+            Map.entry("planner", PlannerCommand.class),
             Map.entry("rehearse", RehearseCommand.class));
 
     @Option(
@@ -124,6 +130,8 @@ public final class Ridge {
                 .forEach(command -> ridge.addSubcommand(command.getKey(), command.getValue()));
         registerWords(ridge, JobState.class);
         registerWords(ridge, Objective.class);
+        registerWords(ridge, Assumption.class);
+        registerWords(ridge, Dates.Order.class);
         registerWords(ridge, DeviceState.class);
         registerWords(ridge, Hardware.Kind.class);
         registerWords(ridge, Usage.By.class);

@@ -140,6 +140,10 @@ public final class UserClient {
         return fleet().devices(DeviceFilter.ALL, null);
     }
 
+    public PlanClient plans() {
+        return new PlanClient(http);
+    }
+
     public FleetClient fleet() {
         return new FleetClient(http);
     }

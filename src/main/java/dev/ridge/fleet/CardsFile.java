@@ -20,7 +20,7 @@ public final class CardsFile {
         List<Card> cards = new ArrayList<>();
         for (Csv.Row row :
                 Csv.read(file, text, NAMES, "compute_capability", "memory_mib", "bandwidth_gbs", "fp32_gflops")) {
-            if (row.text(NAMES).matches("(?i)(grand )?(total|sum):?")) {
+            if (row.total()) {
                 continue;
             }
             Card card = card(row);

@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -103,6 +104,12 @@ public final class Catalog {
     public String canonical(String model) {
         List<Card> found = candidates(model);
         return found.isEmpty() || unlike(found) ? model : found.get(0).name();
+    }
+
+    /** The same for a name that may end in {@code :ecc=off}. */
+    public String canonicalWithSettings(String model) {
+        String card = ModelNames.withoutSettings(model);
+        return canonical(card) + model.substring(card.length()).toLowerCase(Locale.ROOT);
     }
 
     /** The card of a device. Among variants it takes the one nearest in memory, and it passes over words that a driver adds to a name. */

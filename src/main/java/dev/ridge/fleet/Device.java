@@ -86,6 +86,34 @@ public record Device(
                 card);
     }
 
+    /** With ECC switched, under a name that says so unless that is its usual mode again. */
+    public Device withEcc(boolean on) {
+        if (ecc().map(Figure::value).orElse(!on) == on) {
+            return this;
+        }
+        String plain = ModelNames.withoutSettings(model());
+        String name = plain.equals(model()) ? plain + (on ? ":ecc=on" : ":ecc=off") : plain;
+        Hardware.Memory memory = hardware.memory();
+        // What was measured in the other mode no longer holds.
+        return new Device(
+                new Hardware(
+                        name,
+                        hardware.kind(),
+                        name,
+                        hardware.declaredAs(),
+                        hardware.chip(),
+                        new Hardware.Memory(memory.mib(), memory.bandwidthGbs(), memory.clockMhz(), on),
+                        hardware.setup()),
+                host,
+                state,
+                null,
+                card);
+    }
+
+    public int gpusOnBoard() {
+        return card == null || hardware.mount().parent() != null ? 1 : card.gpus();
+    }
+
     public Device in(DeviceState newState) {
         return new Device(hardware, host, newState, peaks, card, labels, occupancy);
     }

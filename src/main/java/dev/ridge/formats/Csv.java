@@ -3,6 +3,7 @@ package dev.ridge.formats;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -87,24 +88,50 @@ public final class Csv {
             return optional(column, parser).orElseThrow(() -> error(usual(column) + " is empty"));
         }
 
+        /** Whether it is a spreadsheet's sum of the rows above. */
+        public boolean total() {
+            return written.stream()
+                    .filter(cell -> !cell.isEmpty())
+                    .limit(1)
+                    .anyMatch(cell -> cell.matches("(?i)(grand )?(total|sum):?"));
+        }
+
         public BadInput error(String problem) {
             return new BadInput(file + ", line " + line + ": " + problem);
         }
     }
 
     public static List<Row> read(String file, String text, String... required) {
+        Header header = header(text, required)
+                .orElseThrow(() -> new BadInput(file + " has no header line with the columns "
+                        + Stream.of(required).map(Csv::usual).collect(Collectors.joining(", "))));
+        return rows(
+                file,
+                text.lines().skip(header.linesAbove()).collect(Collectors.joining("\n")),
+                header.linesAbove(),
+                header.separator());
+    }
 
-        List<String> lines = text.lines().toList();
-        for (int i = 0; i < Math.min(lines.size(), MAX_TITLE_LINES); i++) {
-            for (char separator : SEPARATORS) {
-                List<String> header = keys(List.of(lines.get(i).split(Pattern.quote("" + separator), -1)));
-                if (Stream.of(required).allMatch(column -> spellings(column).anyMatch(header::contains))) {
-                    return rows(file, String.join("\n", lines.subList(i, lines.size())), i, separator);
-                }
-            }
-        }
-        throw new BadInput(file + " has no header line with the columns "
-                + Stream.of(required).map(Csv::usual).collect(Collectors.joining(", ")));
+    public static boolean hasHeader(String text, String... required) {
+        return header(text, required).isPresent();
+    }
+
+    private record Header(int linesAbove, char separator) {}
+
+    /** Of the separators that bring the columns to light, the one that makes the most cells. */
+    private static Optional<Header> header(String text, String... required) {
+        List<String> lines = text.lines().limit(MAX_TITLE_LINES).toList();
+        return IntStream.range(0, lines.size())
+                .boxed()
+                .flatMap(line -> SEPARATORS.stream()
+                        .map(separator -> Map.entry(
+                                separator, keys(List.of(lines.get(line).split(Pattern.quote("" + separator), -1)))))
+                        .filter(names -> Stream.of(required)
+                                .allMatch(column -> spellings(column).anyMatch(names.getValue()::contains)))
+                        .max(Comparator.comparingInt(names -> names.getValue().size()))
+                        .map(names -> new Header(line, names.getKey()))
+                        .stream())
+                .findFirst();
     }
 
     private static List<Row> rows(String file, String table, int linesAbove, char separator) {

@@ -46,6 +46,18 @@ public record Prediction(
         return hopedSeconds < seconds;
     }
 
+    public Prediction times(double factor) {
+        return new Prediction(
+                factor * seconds,
+                factor * lowSeconds,
+                factor * highSeconds,
+                basis,
+                limit,
+                runs,
+                failures,
+                factor * hopedSeconds);
+    }
+
     static Prediction of(LogFactor seconds, Basis basis, @Nullable Limit limit, int runs) {
         return new Prediction(
                 seconds.factor(),

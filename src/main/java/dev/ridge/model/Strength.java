@@ -85,6 +85,28 @@ public record Strength(
         return architecture == 8 ? 163 : architecture >= 9 && architecture < 12 ? 227 : 99;
     }
 
+    /** How many times as long work takes on a card as on the same card in another ECC mode. A program is taken to gain half of what the bandwidth does. */
+    public static double slowdown(Work work, Device card, Device usual) {
+        return work instanceof Work.Kernel kernel
+                ? Roofline.of(new Call(kernel.workload()), of(card)).seconds()
+                        / Roofline.of(new Call(kernel.workload()), of(usual)).seconds()
+                : of(usual).overall() / of(card).overall();
+    }
+
+    /** So many of it side by side, as one card. */
+    Strength widened(int gpus) {
+        return new Strength(
+                architecture,
+                sms * gpus,
+                bytesPerSecond * gpus,
+                fp32Flops * gpus,
+                fp64Flops * gpus,
+                cacheBytes * gpus,
+                onChipBytes,
+                launchSeconds,
+                hostBytesPerSecond);
+    }
+
     Strength times(double factor) {
         return new Strength(
                 architecture,
@@ -102,7 +124,7 @@ public record Strength(
         return architecture > 0;
     }
 
-    double flops(Precision precision) {
+    public double flops(Precision precision) {
         return precision == Precision.FP32 ? fp32Flops : fp64Flops;
     }
 

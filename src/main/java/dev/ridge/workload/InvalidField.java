@@ -14,7 +14,7 @@ public final class InvalidField extends BadInput {
         super(field + ": " + problem);
     }
 
-    static <T> T required(String field, @Nullable T value) {
+    public static <T> T required(String field, @Nullable T value) {
         if (value == null) {
             throw new InvalidField(field, "is required");
         }

@@ -60,6 +60,28 @@ public record Requirements(
                 gpus, maxGpus, null, null, null, null, List.of(), null, List.of(), List.of(), cpus, hostMemoryMib);
     }
 
+    /** What it asks of a card, and not of a fleet or a node. */
+    public Requirements ofCard() {
+        return onCards(1);
+    }
+
+    /** The same of so many cards. */
+    public Requirements onCards(long count) {
+        return new Requirements(
+                count,
+                null,
+                minMemoryMib,
+                minComputeCapability,
+                ecc,
+                fp64,
+                models,
+                null,
+                List.of(),
+                List.of(),
+                null,
+                null);
+    }
+
     /** The fewest devices that will do. */
     public int leastDevices() {
         return (int) Math.max(1, requireNonNullElse(gpus, 1L));

@@ -20,8 +20,12 @@ public class Cards {
     }
 
     public Catalog catalog() {
-        List<Card> added = stored().stream().map(card -> card.body).toList();
+        List<Card> added = added();
         return added.isEmpty() ? Catalog.builtIn() : Catalog.builtIn().with(added);
+    }
+
+    public List<Card> added() {
+        return stored().stream().map(card -> card.body).toList();
     }
 
     Receipt add(List<Card> cards) {

@@ -67,12 +67,16 @@ public final class Params {
 
     /** A body of JSON. */
     public static byte[] bytes(InputStream body) {
+        return bytes(body, MAX_BODY_BYTES);
+    }
+
+    public static byte[] bytes(InputStream body, int maxBytes) {
         try {
-            byte[] json = body.readNBytes(MAX_BODY_BYTES + 1);
-            if (json.length > MAX_BODY_BYTES) {
+            byte[] json = body.readNBytes(maxBytes + 1);
+            if (json.length > maxBytes) {
                 throw new Rebuff(
                         Response.Status.REQUEST_ENTITY_TOO_LARGE,
-                        "A request may be " + Sizes.format(MAX_BODY_BYTES) + " long at most.");
+                        "A request may be " + Sizes.format(maxBytes) + " long at most.");
             }
             return json;
         } catch (IOException e) {

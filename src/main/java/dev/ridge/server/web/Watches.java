@@ -30,6 +30,9 @@ public class Watches {
     /** A job's log, which is complete when the job ends. */
     public record OfLog(long job) implements Topic {}
 
+    /** A plan, once it has ended. */
+    public record OfPlan(long id) implements Topic {}
+
     /** A node's orders. */
     public record OfNode(String id) implements Topic {}
 

@@ -1,0 +1,46 @@
+package dev.ridge.capacity.demand;
+
+import dev.ridge.fleet.Device;
+import dev.ridge.model.Strength;
+
+/** What a program's speed is taken to follow, where nothing is known but how long it ran on one card. */
+public enum Assumption {
+    MIXED("the geometric mean of bandwidth and FP32 rate"),
+    BANDWIDTH("memory bandwidth"),
+    FP32("FP32 rate"),
+    FP64("FP64 rate"),
+    SAME("nothing: every card is as fast as any other");
+
+    /** The share of a logarithm by which nine in ten real programs differ from any one figure of the cards. */
+    private static final double UNEXPLAINED = 0.33;
+
+    private final String follows;
+
+    Assumption(String follows) {
+        this.follows = follows;
+    }
+
+    String follows() {
+        return follows;
+    }
+
+    double speedUp(Device from, Device to) {
+        return figure(Strength.of(to)) / figure(Strength.of(from));
+    }
+
+    /** As a logarithm. Without the user's word, the truth may lie anywhere between bandwidth and arithmetic. */
+    double margin(Device from, Device to) {
+        return Math.hypot(
+                UNEXPLAINED, this == MIXED ? Math.log(BANDWIDTH.speedUp(from, to) / FP32.speedUp(from, to)) / 2 : 0);
+    }
+
+    private double figure(Strength card) {
+        return switch (this) {
+            case MIXED -> card.overall();
+            case BANDWIDTH -> card.bytesPerSecond();
+            case FP32 -> card.fp32Flops();
+            case FP64 -> card.fp64Flops();
+            case SAME -> 1;
+        };
+    }
+}

@@ -1,0 +1,79 @@
+package dev.ridge.capacity.demand;
+
+import dev.ridge.capacity.ScenarioFiles;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Csv;
+import dev.ridge.formats.Spelling;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/** The user's own figures: {@code application,model,units_per_second}. The application {@code *} stands for every job that has a run time, and only its ratios count. */
+public final class GivenSpeeds {
+    public static final GivenSpeeds NONE = new GivenSpeeds("");
+    static final String ANY = "*";
+
+    private final String file;
+    /** By application, the catalog's name of the model, and the number of GPUs. Zero says that it cannot run. */
+    private final Map<String, Map<String, NavigableMap<Integer, Double>>> speeds = new TreeMap<>();
+
+    private final Set<String> models = new HashSet<>();
+
+    private GivenSpeeds(String file) {
+        this.file = file;
+    }
+
+    /** {@code names} gives the catalog's name for what a site calls a card. */
+    public static GivenSpeeds read(String file, String text, UnaryOperator<String> names) {
+        GivenSpeeds given = new GivenSpeeds(file);
+        for (Csv.Row row : Csv.read(file, text, ScenarioFiles.MODEL, ScenarioFiles.SPEED)) {
+            String application = row.optional(ScenarioFiles.APPLICATION).orElse(ANY);
+            String model = names.apply(row.text(ScenarioFiles.MODEL));
+            given.models.add(model);
+            if (given.speeds
+                            .computeIfAbsent(application, any -> new TreeMap<>())
+                            .computeIfAbsent(model, any -> new TreeMap<>())
+                            .put(
+                                    row.optional("gpus", cell -> (int) ScenarioFiles.whole(cell, 1, 1024))
+                                            .orElse(1),
+                                    row.value(
+                                            ScenarioFiles.SPEED, cell -> row.real(cell) == 0 ? 0 : row.positive(cell)))
+                    != null) {
+                throw row.error("the speed of '" + application + "' on the " + model + " is given twice");
+            }
+        }
+        if (given.speeds.isEmpty()) {
+            throw new BadInput(file + " has a header but no rows");
+        }
+        return given;
+    }
+
+    public boolean knowsModel(String model) {
+        return models.contains(model);
+    }
+
+    public boolean knows(String application) {
+        return speeds.containsKey(application);
+    }
+
+    Set<String> applications() {
+        return speeds.keySet();
+    }
+
+    Map<String, NavigableMap<Integer, Double>> of(String application) {
+        return speeds.getOrDefault(application, Map.of());
+    }
+
+    /** With a file of speeds, an application that it lacks is more likely a slip than a stranger. */
+    void require(String application) {
+        if (!speeds.isEmpty()) {
+            throw new BadInput(file + " has no speed for '" + application + "'"
+                    + Spelling.nearest(application, applications())
+                            .map(meant -> "; did you mean '" + meant + "'?")
+                            .orElse(""));
+        }
+    }
+}

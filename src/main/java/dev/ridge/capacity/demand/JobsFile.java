@@ -1,0 +1,94 @@
+package dev.ridge.capacity.demand;
+
+import dev.ridge.capacity.ScenarioFiles;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Csv;
+import dev.ridge.formats.Dates;
+import dev.ridge.formats.Durations;
+import dev.ridge.model.Work;
+import dev.ridge.workload.BuiltIn;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a CSV of jobs. A job's size is its units, or its run time and the card that it ran on, or a built-in workload's fields. */
+public final class JobsFile {
+    private static final String SUBMITTED = "submitted|submit|submitted_at|submit_time|date|arrived";
+    private static final String RUN_TIME = "seconds|runtime_s|run_time|runtime|elapsed|duration|duration_s";
+    private static final String KNOWN = String.join(
+            "|",
+            ScenarioFiles.JOB_COLUMNS,
+            ScenarioFiles.MODEL,
+            SUBMITTED,
+            RUN_TIME,
+            "hours|workload|type|dims|precision|kind|count|batch|bodies|steps|width|height|bits|frames|name");
+
+    private JobsFile() {}
+
+    /** {@code builtIn} reads the built-in workload that a row describes, if it describes one. */
+    public static JobHistory read(
+            String file, String text, Function<Csv.Row, Optional<BuiltIn>> builtIn, Dates.@Nullable Order order) {
+        List<Csv.Row> rows = Csv.read(file, text, ScenarioFiles.ARRIVAL + "|" + SUBMITTED).stream()
+                .filter(row -> !row.total())
+                .toList();
+        if (rows.isEmpty()) {
+            throw new BadInput(file + " has a header but no rows");
+        }
+        String when = ScenarioFiles.ARRIVAL + "|" + SUBMITTED;
+        // A column called arrival may hold either. Seconds since 1970 come to the same both ways.
+        boolean dated = rows.get(0)
+                .optional(ScenarioFiles.ARRIVAL)
+                .map(cell -> cell.matches(".*(\\d[-/:]|\\p{L}{3}).*|\\d+\\.\\d+\\.\\d{4}"))
+                .orElse(true);
+        Dates dates = Dates.of(rows.stream().flatMap(row -> row.optional(when).stream()), order);
+        List<PastJob> jobs = rows.stream()
+                .map(row -> job(
+                        row,
+                        row.value(
+                                when,
+                                cell -> dated
+                                        ? Durations.seconds(Instant.EPOCH, dates.parse(cell))
+                                        : ScenarioFiles.seconds(row, cell)),
+                        builtIn.apply(row).orElse(null)))
+                .toList();
+        return new JobHistory(
+                file,
+                jobs.size(),
+                jobs.size(),
+                jobs,
+                List.of(),
+                rows.get(0).otherColumns(KNOWN).stream()
+                        .map(column -> file + ": the column '" + column + "' is not used.")
+                        .toList());
+    }
+
+    private static PastJob job(Csv.Row row, double arrival, @Nullable BuiltIn workload) {
+        Optional<Double> seconds = row.optional(
+                        RUN_TIME,
+                        cell -> cell.matches("(?i).*[:dhms].*")
+                                ? (double) Durations.parse(cell).toSeconds()
+                                : row.positive(cell))
+                .or(() -> row.optional("hours", cell -> 3600 * row.positive(cell)));
+        Optional<Double> units = row.optional("units", row::positive);
+        if (workload == null && seconds.isEmpty() && units.isEmpty()) {
+            throw row.error(
+                    "nothing says how large the job is: give its units, its seconds or hours, or a built-in workload's fields");
+        }
+        if (seconds.filter(time -> time <= 0 || time > 1e9).isPresent()) {
+            throw row.error("its run time must be above 0 and below 1e9 seconds");
+        }
+        Optional<String> application = row.optional(ScenarioFiles.APPLICATION + "|name");
+        return new PastJob(
+                ScenarioFiles.job(
+                        row,
+                        row.optional("id").orElse("line " + row.line()),
+                        arrival,
+                        new Work.Program(application.orElse("job"), application.isPresent(), units.orElse(1.0), 1)),
+                workload,
+                seconds.map(time -> new PastJob.Ran(
+                                row.optional(ScenarioFiles.MODEL).orElse(null), time))
+                        .orElse(null));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.ridge.capacity.purchase;
+
+import dev.ridge.capacity.Comparison;
+import dev.ridge.capacity.demand.JobHistory;
+import dev.ridge.capacity.demand.SpeedBook;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to a what-if, or to what to buy. Money is in the currency of the user's prices.
+ *
+ * @param after absent if nothing was asked, or nothing fits; for a change that is rejected, the best swap that does fit
+ * @param rejected the limits that the change breaks
+ * @param binding the limit that keeps the plan from being better
+ * @param frontier by price, each plan that makes jobs wait less than all cheaper ones do
+ * @param burdens the cards that cost more in electricity than they give
+ */
+public record CapacityPlan(
+        Verdict verdict,
+        String summary,
+        Replayed demand,
+        Limits limits,
+        @Nullable Target target,
+        Option before,
+        @Nullable Option after,
+        List<Limits.Breach> rejected,
+        Limits.@Nullable Breach binding,
+        List<Option> frontier,
+        List<Burden> burdens,
+        @Nullable Curve scaling,
+        @Nullable Outlook outlook,
+        List<Grounds> speeds,
+        @Nullable Searched search,
+        List<String> notes) {
+    /** What the answer comes to. */
+    public enum Verdict {
+        AS_IT_IS,
+        WHAT_IF,
+        REJECTED,
+        BUY,
+        BUY_NOTHING,
+        TARGET_MISSED
+    }
+
+    /**
+     * What was replayed.
+     *
+     * @param jobsRead all in the source, {@code gpuJobs} those that had GPUs, and {@code replayed} those that are left after growth
+     * @param tooShort whether the history is too little to plan from
+     */
+    public record Replayed(
+            String source,
+            int jobsRead,
+            int gpuJobs,
+            int replayed,
+            double spanSeconds,
+            double growth,
+            boolean tooShort,
+            List<JobHistory.LeftOut> leftOut) {}
+
+    /**
+     * One fleet.
+     *
+     * @param totalCost its price, and its electricity over the years
+     * @param slow the replay with every speed at the slow end of its 90% interval, and {@code fast} at the other; absent where all speeds are certain, and in the frontier
+     */
+    public record Option(
+            List<Change> add,
+            List<Change> remove,
+            double price,
+            double totalCost,
+            Replay expected,
+            @Nullable Replay slow,
+            @Nullable Replay fast) {
+        /** Such as {@code add 2 x Tesla K40, remove 1 x Tesla K20}. */
+        public String changes(String adding, String removing) {
+            return Stream.concat(
+                            add.stream().map(change -> adding + " " + change.summary()),
+                            remove.stream().map(change -> removing + " " + change.summary()))
+                    .reduce((one, other) -> one + ", " + other)
+                    .orElse("no change");
+        }
+    }
+
+    /** Boards of one model. */
+    public record Change(String model, int boards) {
+        public String summary() {
+            return boards + " x " + model;
+        }
+    }
+
+    /** The cards of one model, and what doing without them would save over the years. */
+    public record Burden(String model, int boards, double electricityPerYear, double saving, String reason) {}
+
+    /**
+     * What more of one card would do, whatever the limits.
+     *
+     * @param enoughGpus from here on, more stop helping; absent if they still help at the last point
+     * @param job the heaviest built-in job of the demand, which {@code jobSteps} spread over several of these GPUs
+     */
+    public record Curve(
+            String model,
+            List<Point> points,
+            @Nullable Integer enoughGpus,
+            @Nullable String job,
+            List<Comparison.Step> jobSteps) {}
+
+    /** The fleet with so many GPUs of the model. */
+    public record Point(int gpus, double jobsPerDay, double meanWaitSeconds, double meanCompletionSeconds) {}
+
+    /**
+     * How long the fleet as it is will do.
+     *
+     * @param mostGrowth the most times the history's work at which it meets the target
+     * @param growthPerYear by the history's trend, as a share of its mean; absent for less than four weeks
+     * @param daysUntilMissed absent if no such day is in sight
+     */
+    public record Outlook(
+            double mostGrowth,
+            @Nullable Double growthPerYear,
+            @Nullable Double daysUntilMissed) {}
+
+    /** How many of the jobs have their speed on a model from each source. */
+    public record Grounds(String model, Map<SpeedBook.Source, Long> jobs) {}
+
+    /** How many plans were tried on a sample of so many jobs, and how many on all. */
+    public record Searched(boolean exhaustive, int plans, int plansInFull, int sampleJobs) {}
+}

@@ -1,0 +1,134 @@
+package dev.ridge.capacity.purchase;
+
+import dev.ridge.capacity.Lot;
+import dev.ridge.fleet.Catalog;
+import dev.ridge.fleet.Device;
+import dev.ridge.fleet.DeviceState;
+import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.ModelNames;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Words;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Gives every name for a card the same GPU: the fleet's own if it has that card, so that what was measured there counts. */
+public final class CardNames {
+    private final Catalog catalog;
+    private final Map<String, String> siteNames = new HashMap<>();
+    private final Map<String, Device> byCard = new LinkedHashMap<>();
+    private final Map<String, Optional<Device>> inHistory = new HashMap<>();
+    private final Set<String> notes = new LinkedHashSet<>();
+    private Predicate<String> hasSpeeds = name -> false;
+
+    /** {@code siteNames} says which card a site's name for one, or for a node or a partition, stands for. */
+    public CardNames(Catalog catalog, Map<String, String> siteNames) {
+        this.catalog = catalog;
+        siteNames.forEach((name, card) -> {
+            catalog.require(ModelNames.withoutSettings(card));
+            this.siteNames.put(name.toLowerCase(Locale.ROOT), card);
+        });
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public Map<String, String> siteNames() {
+        return siteNames;
+    }
+
+    /** A card that the catalog lacks will do if its speeds are given. */
+    public void acceptAlso(Predicate<String> withSpeeds) {
+        hasSpeeds = withSpeeds;
+    }
+
+    public String canonical(String name) {
+        return catalog.canonicalWithSettings(mapped(name));
+    }
+
+    public void note(String note) {
+        notes.add(note);
+    }
+
+    public List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    /** A card that a person has typed. One that is not known is refused. */
+    public Device listed(String typed, @Nullable Boolean ecc) {
+        Lot lot = Lot.parse(mapped(typed));
+        if (lot.boards() != 1) {
+            throw new BadInput("'" + typed + "' must name a card, with no count before it");
+        }
+        Device gpu = owned(lot.name()).orElseGet(() -> {
+            if (hasSpeeds.test(lot.name()) && catalog.match(lot.name()).isEmpty()) {
+                return stranger(Device.onPaper(lot.name(), catalog));
+            }
+            return new Lot(1, lot.name(), null, null, null).gpu(catalog, notes::add);
+        });
+        Boolean mode = ecc != null ? ecc : lot.ecc();
+        Device chosen = mode == null ? gpu : gpu.withEcc(mode);
+        return byCard.computeIfAbsent(canonical(chosen.model()), any -> chosen);
+    }
+
+    /** A GPU of an inventory or a report. Ridge's own kernels are no matter to a plan. */
+    Device owned(Device found) {
+        Device known = found.under(catalog);
+        Device gpu = !mapped(found.model()).equals(found.model())
+                ? listed(found.model(), null)
+                : new Device(
+                        known.hardware().with(Hardware.Setup.NONE),
+                        Machine.host(""),
+                        DeviceState.READY,
+                        known.peaks(),
+                        known.card());
+        return byCard.computeIfAbsent(canonical(gpu.model()), any -> gpu.card() == null ? stranger(gpu) : gpu);
+    }
+
+    /** The card that a history names. Empty, with a note, if that is not known. */
+    public Optional<Device> ranOn(String name) {
+        return inHistory.computeIfAbsent(name, any -> {
+            try {
+                return Optional.of(listed(name, null));
+            } catch (BadInput e) {
+                notes.add(Words.sentence("jobs that ran on '" + name
+                                + "' are taken to have run on the fleet's commonest card, as "
+                                + e.getMessage().replace("?", "."))
+                        + " Say which card it is with --map '" + name + "=CARD'.");
+                return Optional.empty();
+            }
+        });
+    }
+
+    /** The card of this very name, or else the one known card among those that the name fits. */
+    private Optional<Device> owned(String name) {
+        List<Device> fitting = byCard.values().stream()
+                .filter(gpu -> gpu.model().equals(ModelNames.withoutSettings(gpu.model()))
+                        && gpu.card() != null
+                        && gpu.hardware().mount().parent() == null
+                        && catalog.candidates(name).contains(gpu.card()))
+                .toList();
+        return byCard.values().stream()
+                .filter(gpu -> ModelNames.same(gpu.model(), name))
+                .findFirst()
+                .or(() -> fitting.stream().findFirst());
+    }
+
+    private Device stranger(Device gpu) {
+        notes.add("'" + gpu.model() + "' is taken for a modest card of " + Math.round(gpu.watts())
+                + " W, as the catalog lacks it; --map or --cards says what it is.");
+        return gpu;
+    }
+
+    private String mapped(String name) {
+        return siteNames.getOrDefault(name.strip().toLowerCase(Locale.ROOT), name);
+    }
+}

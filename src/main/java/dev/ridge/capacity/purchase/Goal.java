@@ -1,0 +1,66 @@
+package dev.ridge.capacity.purchase;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What makes one plan the best: it is the cheapest of those that are good enough. With a target, that is to meet it. Without, it is to end jobs nearly as soon as
+ * the quickest plan does. A plan that saves money by making jobs slower than they are today is never good enough.
+ */
+record Goal(@Nullable Target target) {
+    /** A gain of less than this is not worth paying for. */
+    static final double NEARLY = 1.05;
+    /** Replays of like fleets differ by about this much by chance. */
+    private static final double NO_SLOWER = 1.01;
+
+    private static final double NEARLY_AS_MANY = 0.005;
+
+    /** The fewest stranded jobs, the nearest to the target, and then the least completion time. */
+    Comparator<Trial> byService() {
+        return Comparator.<Trial>comparingInt(trial -> trial.replay().stranded())
+                .thenComparingDouble(trial -> shortfall(trial.replay()))
+                .thenComparingDouble(trial -> trial.replay().meanCompletionSeconds())
+                .thenComparingDouble(Trial::cost);
+    }
+
+    /** Those that are good enough come first, by their cost. */
+    Comparator<Trial> byValue(Trial quickest, Trial today) {
+        return (one, other) -> enough(one, quickest, today) != enough(other, quickest, today)
+                ? (enough(one, quickest, today) ? -1 : 1)
+                : (enough(one, quickest, today)
+                                ? Comparator.comparingDouble(Trial::cost)
+                                        .thenComparingInt(trial -> trial.order().changes())
+                                        .thenComparing(byService())
+                                : byService())
+                        .compare(one, other);
+    }
+
+    boolean enough(Trial trial, Trial quickest, Trial today) {
+        Replay own = trial.replay();
+        Replay best = quickest.replay();
+        // Today's mean is no measure if it leaves out jobs that the others run.
+        double asToday = today.replay().stranded() > best.stranded()
+                ? Double.MAX_VALUE
+                : Math.max(NO_SLOWER * today.replay().meanCompletionSeconds(), best.meanCompletionSeconds());
+        boolean meets = target != null && shortfall(best) == 0;
+        return own.stranded() <= best.stranded()
+                && shortfall(own) <= (meets ? 0 : shortfall(best) + NEARLY_AS_MANY)
+                && own.meanCompletionSeconds()
+                        <= Math.min(asToday, meets ? Double.MAX_VALUE : NEARLY * best.meanCompletionSeconds());
+    }
+
+    double shortfall(Replay replay) {
+        return target == null ? 0 : Math.max(0, target.share() - requireNonNull(replay.startedInTime()));
+    }
+
+    /** Whether one fleet serves clearly better than another. */
+    boolean clearlyBetter(Replay one, Replay other) {
+        return one.stranded() != other.stranded()
+                ? one.stranded() < other.stranded()
+                : shortfall(one) < shortfall(other) - NEARLY_AS_MANY
+                        || (shortfall(one) <= shortfall(other)
+                                && NEARLY * one.meanCompletionSeconds() < other.meanCompletionSeconds());
+    }
+}

@@ -1,0 +1,142 @@
+package dev.ridge.capacity.purchase;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.fleet.Device;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A fleet and what is on offer: all the {@link Order orders} that could be given, and the fleets that they lead to. */
+final class Market {
+    /** Without a budget something has to end the search. */
+    private static final int LEAST_CAP = 16;
+
+    final PaperFleet fleet;
+    final List<Candidate> candidates;
+    final List<Device> owned;
+    private final int cap;
+
+    Market(PaperFleet fleet, List<Candidate> candidates) {
+        this.fleet = fleet;
+        this.candidates = candidates;
+        owned = fleet.models();
+        cap = (int) Math.max(LEAST_CAP, 3 * fleet.boards().count());
+    }
+
+    Order nothing() {
+        return new Order(Collections.nCopies(candidates.size(), 0), Collections.nCopies(owned.size(), 0));
+    }
+
+    /** The most boards of a candidate that the budget and the seller allow. */
+    int most(int candidate) {
+        Candidate card = candidates.get(candidate);
+        double affordable = fleet.limits().budget() == null || card.price() == 0
+                ? cap
+                : Math.min(10_000, (fleet.limits().budget() - fleet.price() + 0.005) / card.price());
+        return (int) Math.max(0, Math.min(affordable, (double) requireNonNullElse(card.most(), Long.MAX_VALUE)));
+    }
+
+    int have(int model) {
+        return fleet.count(owned.get(model).model());
+    }
+
+    /** The hungriest cards are fitted first. */
+    PaperFleet after(Order order) {
+        PaperFleet changed = fleet;
+        for (int model = 0; model < owned.size(); model++) {
+            changed = order.retire().get(model) == 0
+                    ? changed
+                    : changed.minus(owned.get(model).model(), order.retire().get(model), null);
+        }
+        for (int place : IntStream.range(0, candidates.size())
+                .boxed()
+                .filter(each -> order.buy().get(each) > 0)
+                .sorted(Comparator.comparingDouble(
+                        each -> -Machine.Fitted.of(candidates.get(each).gpu()).watts()))
+                .toList()) {
+            changed = changed.plus(
+                    candidates.get(place).gpu(),
+                    order.buy().get(place),
+                    candidates.get(place).price(),
+                    null);
+        }
+        return changed;
+    }
+
+    boolean allows(Order order) {
+        if (!sensible(order)) {
+            return false;
+        }
+        PaperFleet changed = after(order);
+        return changed.boards().findAny().isPresent() && changed.breaches().isEmpty();
+    }
+
+    /** The order itself if it is allowed, or else with the fewest further retirements of each model that make room for it. */
+    List<Order> withRoom(Order order) {
+        if (allows(order)) {
+            return List.of(order);
+        }
+        List<Order> ways = new ArrayList<>();
+        for (int model = 0; model < owned.size() && sensible(order); model++) {
+            int low = 0;
+            int high = have(model) - order.retire().get(model);
+            if (high > 0 && allows(order.retiring(model, high))) {
+                while (high - low > 1) {
+                    int middle = (low + high) / 2;
+                    if (allows(order.retiring(model, middle))) {
+                        high = middle;
+                    } else {
+                        low = middle;
+                    }
+                }
+                ways.add(order.retiring(model, high));
+            }
+        }
+        return ways;
+    }
+
+    /** Every order that is allowed, unless more than so many would have to be looked at. */
+    Optional<List<Order>> all(int most) {
+        List<Order> orders = List.of(nothing());
+        for (int place = 0; place < candidates.size() + owned.size() && orders.size() <= most; place++) {
+            int at = place;
+            boolean buys = at < candidates.size();
+            orders = orders.stream()
+                    .flatMap(order -> IntStream.rangeClosed(0, buys ? most(at) : have(at - candidates.size()))
+                            .mapToObj(count ->
+                                    buys ? order.buying(at, count) : order.retiring(at - candidates.size(), count))
+                            .filter(this::sensible))
+                    .limit(most + 1L)
+                    .toList();
+        }
+        return orders.size() > most
+                ? Optional.empty()
+                : Optional.of(orders.stream().filter(this::allows).toList());
+    }
+
+    /** Within its bounds and the budget, and with no model both bought and retired. */
+    private boolean sensible(Order order) {
+        double price = fleet.price();
+        for (int place = 0; place < candidates.size(); place++) {
+            int count = order.buy().get(place);
+            String model = candidates.get(place).gpu().model();
+            if (count < 0
+                    || count > most(place)
+                    || (count > 0
+                            && IntStream.range(0, owned.size())
+                                    .anyMatch(each -> order.retire().get(each) > 0
+                                            && owned.get(each).model().equals(model)))) {
+                return false;
+            }
+            price += count * candidates.get(place).price();
+        }
+        return price <= requireNonNullElse(fleet.limits().budget(), Double.MAX_VALUE) + 0.005
+                && IntStream.range(0, owned.size())
+                        .allMatch(model ->
+                                order.retire().get(model) >= 0 && order.retire().get(model) <= have(model));
+    }
+}

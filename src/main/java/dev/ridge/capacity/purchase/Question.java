@@ -1,0 +1,41 @@
+package dev.ridge.capacity.purchase;
+
+import dev.ridge.capacity.demand.JobHistory;
+import dev.ridge.capacity.demand.Workbook;
+import dev.ridge.fleet.Catalog;
+import dev.ridge.fleet.Device;
+import dev.ridge.placement.Policy;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a plan is made from.
+ *
+ * @param changed the fleet after the what-if's removals and switches, to which its {@code additions} come
+ * @param growth times the history's work; null to forecast it for {@code horizonDays} ahead
+ */
+public record Question(
+        JobHistory history,
+        Workbook workbook,
+        Catalog catalog,
+        Policy policy,
+        PaperFleet fleet,
+        PaperFleet changed,
+        List<Question.Addition> additions,
+        List<Candidate> candidates,
+        @Nullable Target target,
+        @Nullable Double growth,
+        double horizonDays,
+        List<String> notes) {
+    /** Boards that the what-if adds, at a price each. */
+    public record Addition(
+            Device gpu, int boards, double price, @Nullable String node) {}
+
+    PaperFleet withAdditions(PaperFleet base) {
+        PaperFleet fleet = base;
+        for (Addition addition : additions) {
+            fleet = fleet.plus(addition.gpu(), addition.boards(), addition.price(), addition.node());
+        }
+        return fleet;
+    }
+}

@@ -1,0 +1,138 @@
+package dev.ridge.capacity.purchase;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Searches purchases and retirements. A small case is searched in full. In a large one plans are screened on a sample, and only the most promising are replayed whole. */
+final class Search {
+    private final Market market;
+    private final Goal goal;
+    private final Workforce workforce;
+    private final Trials whole;
+    private final Trials screened;
+    private final Effort effort;
+    private final int sampleJobs;
+    private boolean exhaustive;
+
+    /**
+     * How hard to look. It is counted in jobs replayed and not in seconds, so that the same question always gets the same answer.
+     *
+     * @param exhaustiveJobs all plans are tried if that takes no more than this
+     */
+    record Effort(int sampleJobs, long exhaustiveJobs, long screeningJobs, int mostPlans, int finalists) {
+        static final Effort USUAL = new Effort(6000, 600_000, 1_500_000, 1500, 8);
+    }
+
+    /** {@code sample} may be the {@code demand} itself. */
+    Search(Market market, Replayer demand, Replayer sample, Workforce workforce, Effort effort) {
+        this.market = market;
+        this.workforce = workforce;
+        this.effort = effort;
+        goal = new Goal(demand.target());
+        whole = new Trials(market, demand, workforce);
+        sampleJobs = sample.jobs().size();
+        screened = sampleJobs == demand.jobs().size() ? whole : new Trials(market, sample, workforce);
+    }
+
+    /** Empty if no plan keeps to the limits. {@code today} is the market's fleet on the whole demand. */
+    Optional<Trial> best(Replay today) {
+        Trial unchanged = new Trial(market.nothing(), market.fleet, today);
+        whole.know(unchanged);
+        Optional<List<Order>> all =
+                market.all((int) Math.min(effort.mostPlans(), effort.exhaustiveJobs() / sampleJobs));
+        exhaustive = all.isPresent() && screened.equals(whole);
+        int replays =
+                all.map(List::size).orElse((int) Math.min(effort.mostPlans(), effort.screeningJobs() / sampleJobs));
+        workforce.begin("trying plans", replays, screened.equals(whole) ? 0.85 : 0.5);
+        all.ifPresentOrElse(screened::of, () -> new Climb(market, goal, screened).run(replays));
+        if (!screened.equals(whole) && !screened.allowed().isEmpty()) {
+            confirm(unchanged);
+        }
+        return quickest().map(quickest -> Collections.min(whole.allowed(), goal.byValue(quickest, unchanged)));
+    }
+
+    /** The plans that are the best of their cost lie in a row. The sample cannot tell where along it they become good enough, so that place is found by halving. */
+    private void confirm(Trial today) {
+        workforce.begin("replaying the best in full", effort.finalists() + 6, 0.85);
+        List<Order> row = screened.frontier(Trial::cost, goal.byService()).stream()
+                .map(Trial::order)
+                .toList();
+        List<Trial> byPrice = screened.frontier(trial -> trial.fleet().price(), goal.byService());
+        Trial first = Collections.min(screened.allowed(), goal.byService());
+        whole.of(List.of(
+                first.order(),
+                Collections.min(screened.allowed(), goal.byValue(first, screened.of(market.nothing())))
+                        .order()));
+        whole.of(IntStream.range(1, effort.finalists() / 2)
+                .mapToObj(i -> byPrice.get(i * byPrice.size() / (effort.finalists() / 2))
+                        .order())
+                .toList());
+        whole.of(screened.allowed().stream()
+                .sorted(goal.byService())
+                .limit(effort.finalists() / 2 - 1L)
+                .map(Trial::order)
+                .toList());
+        for (int low = -1, high = row.size() - 1; high - low > 1; ) {
+            int middle = (low + high) / 2;
+            if (goal.enough(whole.of(row.get(middle)), quickest().orElseThrow(), today)) {
+                high = middle;
+            } else {
+                low = middle;
+            }
+        }
+    }
+
+    /** The limit that keeps out the card that would help most, if any would help. */
+    Optional<Limits.Breach> binding() {
+        Trial quickest = screened.of(quickest().orElseThrow().order());
+        // One card more is lost in a large fleet.
+        int more = (int) Math.max(1, quickest.fleet().boards().count() / 8);
+        List<Integer> blocked = IntStream.range(0, market.candidates.size())
+                .boxed()
+                .filter(candidate ->
+                        !breaches(quickest.order().buying(candidate, 1)).isEmpty())
+                .toList();
+        workforce.begin("finding the limit that binds", blocked.size(), 0.9);
+        List<Trial> beyond = screened.of(blocked.stream()
+                .map(candidate -> quickest.order().buying(candidate, more))
+                .toList());
+        return IntStream.range(0, blocked.size())
+                .boxed()
+                .filter(i -> goal.clearlyBetter(beyond.get(i).replay(), quickest.replay()))
+                .min(Comparator.comparing(beyond::get, goal.byService()))
+                .map(blocked::get)
+                .map(candidate -> {
+                    Limits.Breach breach =
+                            breaches(quickest.order().buying(candidate, 1)).get(0);
+                    return new Limits.Breach(
+                            breach.constraint(),
+                            "Another " + market.candidates.get(candidate).gpu().model() + " would help, but "
+                                    + breach.message() + ".");
+                });
+    }
+
+    /** Price against waiting, of the plans that were replayed whole. */
+    List<Trial> frontier() {
+        return whole.frontier(
+                trial -> trial.fleet().price(),
+                Comparator.<Trial>comparingInt(trial -> trial.replay().stranded())
+                        .thenComparingDouble(trial -> trial.replay().meanWaitSeconds())
+                        .thenComparingDouble(trial -> trial.replay().meanCompletionSeconds()));
+    }
+
+    CapacityPlan.Searched searched() {
+        return new CapacityPlan.Searched(
+                exhaustive, Math.max(screened.count(), whole.count()), whole.count(), sampleJobs);
+    }
+
+    private Optional<Trial> quickest() {
+        return whole.allowed().stream().min(goal.byService());
+    }
+
+    private List<Limits.Breach> breaches(Order order) {
+        return market.after(order).breaches();
+    }
+}

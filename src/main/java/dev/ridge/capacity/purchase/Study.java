@@ -1,0 +1,247 @@
+package dev.ridge.capacity.purchase;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.formats.Durations;
+import dev.ridge.formats.Money;
+import dev.ridge.formats.Numbers;
+import dev.ridge.formats.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Answers a {@link Question}. */
+public final class Study {
+    private static final int MOST_SWAPS = 24;
+
+    private final Question question;
+    private final Workforce workforce;
+    private final Search.Effort effort;
+    private final Groundwork work;
+    private final Goal goal;
+
+    private record Answer(
+            CapacityPlan.Verdict verdict,
+            String summary,
+            @Nullable PaperFleet fleet,
+            @Nullable Replay replay,
+            List<Limits.Breach> rejected,
+            Limits.@Nullable Breach binding,
+            @Nullable Search search) {}
+
+    Study(Question question, Workforce workforce, Search.Effort effort) {
+        this.question = question;
+        this.workforce = workforce;
+        this.effort = effort;
+
+        work = new Groundwork(question, effort.sampleJobs(), workforce);
+        goal = new Goal(question.target());
+    }
+
+    public static CapacityPlan of(Question question, Workforce workforce) {
+        return new Study(question, workforce, Search.Effort.USUAL).plan();
+    }
+
+    CapacityPlan plan() {
+        PaperFleet asked = question.withAdditions(question.changed());
+        boolean whatIf = !asked.equals(question.fleet());
+        Answer answer = !question.candidates().isEmpty()
+                ? buy(asked)
+                : !whatIf
+                        ? asItIs()
+                        : asked.breaches().isEmpty() || question.additions().isEmpty()
+                                ? whatIf(asked)
+                                : rejected(asked);
+        PaperFleet fleet = requireNonNullElse(answer.fleet(), question.fleet());
+        workforce.begin("working out intervals and scaling", 20, 1);
+        CapacityPlan.Option before = withInterval(question.fleet(), work.today);
+        Insights insights = new Insights(question, work, workforce);
+        return new CapacityPlan(
+                answer.verdict(),
+                answer.summary(),
+                work.described(),
+                fleet.limits(),
+                question.target(),
+                before,
+                answer.replay() == null
+                        ? null
+                        : fleet.machines().equals(question.fleet().machines())
+                                ? before
+                                : withInterval(fleet, answer.replay()),
+                answer.rejected(),
+                answer.binding(),
+                answer.search() == null
+                        ? List.of()
+                        : answer.search().frontier().stream()
+                                .map(trial -> option(trial.fleet(), trial.replay(), List.of()))
+                                .toList(),
+                insights.burdens(),
+                insights.scaling(fleet).orElse(null),
+                insights.outlook().orElse(null),
+                work.grounds(),
+                answer.search() == null ? null : answer.search().searched(),
+                work.notes());
+    }
+
+    private Answer asItIs() {
+        return new Answer(
+                CapacityPlan.Verdict.AS_IT_IS,
+                "As the fleet is, a job waits " + Durations.format(work.today.meanWaitSeconds()) + " and ends "
+                        + Durations.format(work.today.meanCompletionSeconds()) + " after its submission, on average."
+                        + againstTarget(work.today),
+                null,
+                null,
+                List.of(),
+                null,
+                null);
+    }
+
+    private Answer whatIf(PaperFleet fleet) {
+        Replay replay = replayed(fleet);
+        return new Answer(
+                CapacityPlan.Verdict.WHAT_IF,
+                "If you " + changes(fleet, "add", "remove") + ", " + effect(replay) + againstTarget(replay),
+                fleet,
+                replay,
+                fleet.breaches(),
+                null,
+                null);
+    }
+
+    /** The new cards stay as they were asked for, and those that are there make way: as few as will do, of each model in turn. */
+    private Answer rejected(PaperFleet asked) {
+        PaperFleet base = question.changed();
+        List<PaperFleet> swaps = base.models().stream()
+                .filter(gpu -> question.additions().stream()
+                        .noneMatch(added -> added.gpu().model().equals(gpu.model())))
+                .flatMap(gpu -> IntStream.rangeClosed(1, base.count(gpu.model()))
+                        .mapToObj(boards -> question.withAdditions(base.minus(gpu.model(), boards, null)))
+                        .filter(swap -> swap.breaches().isEmpty())
+                        .findFirst()
+                        .stream())
+                .limit(MOST_SWAPS)
+                .toList();
+        workforce.begin("trying swaps", swaps.size(), 0.8);
+        Optional<Trial> best =
+                workforce
+                        .each(swaps, swap -> new Trial(new Order(List.of(), List.of()), swap, work.whole.on(swap)))
+                        .stream()
+                        .min(goal.byService());
+        String why = "Rejected: you cannot " + changes(asked, "add", "remove") + ", as "
+                + asked.breaches().stream().map(Limits.Breach::message).collect(Collectors.joining("; and ")) + ". ";
+        String swap = best.map(trial -> (goal.clearlyBetter(trial.replay(), work.today)
+                                ? "This swap fits: "
+                                : "No swap pays. The best that fits: ")
+                        + changes(trial.fleet(), "add", "remove") + ". Then " + effect(trial.replay()))
+                .orElse("No swap fits either.");
+        return new Answer(
+                CapacityPlan.Verdict.REJECTED,
+                why + swap,
+                best.map(Trial::fleet).orElse(null),
+                best.map(Trial::replay).orElse(null),
+                asked.breaches(),
+                asked.breaches().get(0),
+                null);
+    }
+
+    private Answer buy(PaperFleet from) {
+        Search search = new Search(new Market(from, question.candidates()), work.whole, work.sample, workforce, effort);
+        Optional<Trial> found = search.best(replayed(from));
+        if (found.isEmpty()) {
+            Limits.Breach breach = from.breaches().get(0);
+            return new Answer(
+                    CapacityPlan.Verdict.REJECTED,
+                    "No plan keeps to the limits: " + breach.message() + ".",
+                    null,
+                    null,
+                    from.breaches(),
+                    breach,
+                    search);
+        }
+        Trial best = found.get();
+        boolean buys = best.order().buy().stream().anyMatch(count -> count > 0);
+        boolean missed = goal.shortfall(best.replay()) > 0;
+        String plan = best.fleet().machines().equals(question.fleet().machines())
+                ? "Buy nothing: "
+                        + (question.target() != null && !missed
+                                ? "the fleet meets the target as it is."
+                                : "no purchase within the limits makes jobs end 5% sooner.")
+                : (buys || !question.additions().isEmpty()
+                                ? Words.sentence(changes(best.fleet(), "buy", "retire") + ", for "
+                                        + Money.format(best.fleet().price()))
+                                : "Buy nothing, and " + changes(best.fleet(), "buy", "retire") + ".")
+                        + " Then " + effect(best.replay());
+        return new Answer(
+                missed
+                        ? CapacityPlan.Verdict.TARGET_MISSED
+                        : buys ? CapacityPlan.Verdict.BUY : CapacityPlan.Verdict.BUY_NOTHING,
+                (missed ? "No plan meets the target. This is the nearest. " : "") + plan + againstTarget(best.replay()),
+                best.fleet(),
+                best.replay(),
+                List.of(),
+                question.target() != null && !missed ? null : search.binding().orElse(null),
+                search);
+    }
+
+    private Replay replayed(PaperFleet fleet) {
+        return fleet.machines().equals(question.fleet().machines()) ? work.today : work.whole.on(fleet);
+    }
+
+    private String effect(Replay after) {
+        Replay today = work.today;
+        double bill = after.electricityPerYear() - today.electricityPerYear();
+        return "the mean wait goes from " + Durations.format(today.meanWaitSeconds()) + " to "
+                + Durations.format(after.meanWaitSeconds()) + ", the mean completion time from "
+                + Durations.format(today.meanCompletionSeconds())
+                + " to " + Durations.format(after.meanCompletionSeconds()) + ", and electricity costs "
+                + Money.format(Math.abs(bill)) + (bill < 0 ? " less" : " more") + " a year."
+                + (after.stranded() == today.stranded()
+                        ? ""
+                        : " " + Words.count(after.stranded(), "job") + " could not run at all, against "
+                                + today.stranded() + " today.");
+    }
+
+    private String againstTarget(Replay replay) {
+        Target target = question.target();
+        return target == null
+                ? ""
+                : " The target, that " + target.summary() + ", is " + (goal.shortfall(replay) == 0 ? "met" : "missed")
+                        + " with " + Numbers.brief(Math.floor(1000 * requireNonNull(replay.startedInTime())) / 10)
+                        + "%.";
+    }
+
+    private String changes(PaperFleet fleet, String adding, String removing) {
+        return option(fleet, work.today, List.of()).changes(adding, removing);
+    }
+
+    private CapacityPlan.Option withInterval(PaperFleet fleet, Replay expected) {
+        return option(
+                fleet,
+                expected,
+                workforce.each(
+                        question.workbook().speeds().extremes(),
+                        speeds -> work.whole.with(speeds).on(fleet)));
+    }
+
+    private CapacityPlan.Option option(PaperFleet fleet, Replay expected, List<Replay> extremes) {
+        return new CapacityPlan.Option(
+                surplus(fleet, question.fleet()),
+                surplus(question.fleet(), fleet),
+                fleet.price(),
+                fleet.price() + fleet.limits().years() * expected.electricityPerYear(),
+                expected,
+                extremes.isEmpty() ? null : extremes.get(0),
+                extremes.isEmpty() ? null : extremes.get(1));
+    }
+
+    /** The boards that one fleet has beyond the other. */
+    static List<CapacityPlan.Change> surplus(PaperFleet one, PaperFleet other) {
+        return one.models().stream()
+                .map(gpu -> new CapacityPlan.Change(gpu.model(), one.count(gpu.model()) - other.count(gpu.model())))
+                .filter(change -> change.boards() > 0)
+                .toList();
+    }
+}

@@ -1,0 +1,246 @@
+package dev.ridge.capacity.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.capacity.Comparison;
+import dev.ridge.capacity.purchase.CapacityPlan;
+import dev.ridge.capacity.purchase.Replay;
+import dev.ridge.formats.Durations;
+import dev.ridge.formats.Money;
+import dev.ridge.formats.Numbers;
+import dev.ridge.formats.Words;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.DoubleFunction;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A plan's tables, which a terminal and the report both show. Those that would be empty are left out. */
+public final class PlanSheets {
+    private static final int MAX_FRONTIER = 12;
+    private static final int MAX_IDS = 5;
+
+    private final CapacityPlan plan;
+
+    public PlanSheets(CapacityPlan plan) {
+        this.plan = plan;
+    }
+
+    public List<Sheet> all() {
+        return Stream.of(
+                        beforeAndAfter(), models(), frontier(), burdens(), scaling(), jobScaling(), speeds(), leftOut())
+                .filter(sheet -> !sheet.rows().isEmpty())
+                .toList();
+    }
+
+    Sheet beforeAndAfter() {
+        List<CapacityPlan.Option> fleets = fleets();
+        List<List<String>> rows = new ArrayList<>();
+        BiConsumer<String, Function<CapacityPlan.Option, String>> row = (name, cell) -> rows.add(
+                Stream.concat(Stream.of(name), fleets.stream().map(cell)).toList());
+        row.accept("GPUs", fleet -> "" + fleet.expected().gpus());
+        if (fleets.stream().anyMatch(fleet -> fleet.expected().stranded() > 0)) {
+            row.accept("Jobs that cannot run", fleet -> "" + fleet.expected().stranded());
+        }
+        row.accept("Mean wait", ranged(Replay::meanWaitSeconds, Durations::format));
+        row.accept("Wait, 95th percentile", ranged(Replay::p95WaitSeconds, Durations::format));
+        if (plan.target() != null) {
+            row.accept(
+                    "Started in time",
+                    ranged(
+                            replay -> requireNonNull(replay.startedInTime()),
+                            share -> Numbers.brief(Math.floor(1000 * share) / 10) + "%"));
+        }
+        row.accept("Mean completion", ranged(Replay::meanCompletionSeconds, Durations::format));
+        row.accept("Completion, 95th percentile", ranged(Replay::p95CompletionSeconds, Durations::format));
+        row.accept("Utilisation", ranged(Replay::utilisation, PlanSheets::percent));
+        row.accept("Peak power", fleet -> Money.format(fleet.expected().peakWatts()) + " W");
+        row.accept("kWh a year", ranged(Replay::kwhPerYear, Money::format));
+        row.accept("Electricity a year", ranged(Replay::electricityPerYear, Money::format));
+        row.accept("Price", fleet -> Money.format(fleet.price()));
+        row.accept("Total cost", fleet -> Money.format(fleet.totalCost()));
+        return new Sheet(
+                "",
+                fleets.size() == 1
+                        ? List.of("", "Today")
+                        : List.of(
+                                "",
+                                "Today",
+                                plan.verdict() == CapacityPlan.Verdict.REJECTED ? "With the swap" : "After"),
+                rows);
+    }
+
+    Sheet models() {
+        List<Replay> fleets =
+                fleets().stream().map(CapacityPlan.Option::expected).toList();
+        return new Sheet(
+                "Cards",
+                Stream.of("Model", ">Boards", ">Busy", ">Boards after", ">Busy after")
+                        .limit(1 + 2L * fleets.size())
+                        .toList(),
+                fleets.stream()
+                        .flatMap(fleet -> fleet.models().stream())
+                        .map(Replay.OnModel::model)
+                        .distinct()
+                        .map(model -> Stream.concat(
+                                        Stream.of(model),
+                                        fleets.stream()
+                                                .flatMap(fleet -> fleet.models().stream()
+                                                        .filter(each ->
+                                                                each.model().equals(model))
+                                                        .findFirst()
+                                                        .map(each -> Stream.of(
+                                                                "" + each.boards(), percent(each.utilisation())))
+                                                        .orElse(Stream.of("0", "-"))))
+                                .toList())
+                        .toList());
+    }
+
+    /** Of a long frontier, points at even steps. */
+    Sheet frontier() {
+        List<CapacityPlan.Option> all = plan.frontier();
+        int shown = all.size() < 2 ? 0 : Math.min(all.size(), MAX_FRONTIER);
+        return new Sheet(
+                "Cost against waiting",
+                List.of(">Price", ">Total cost", ">Mean wait", ">Mean completion", "Plan"),
+                IntStream.range(0, shown)
+                        .mapToObj(i -> all.get(i * (all.size() - 1) / (shown - 1)))
+                        .map(option -> List.of(
+                                Money.format(option.price()),
+                                Money.format(option.totalCost()),
+                                Durations.format(option.expected().meanWaitSeconds()),
+                                Durations.format(option.expected().meanCompletionSeconds()),
+                                option.changes("buy", "retire")))
+                        .toList());
+    }
+
+    Sheet burdens() {
+        return new Sheet(
+                "Cards that cost more in electricity than they give",
+                List.of("Cards", ">Electricity a year", ">Saving in all", "Why"),
+                plan.burdens().stream()
+                        .map(burden -> List.of(
+                                burden.boards() + " x " + burden.model(),
+                                Money.format(burden.electricityPerYear()),
+                                Money.format(burden.saving()),
+                                burden.reason()))
+                        .toList());
+    }
+
+    Sheet scaling() {
+        CapacityPlan.Curve curve = plan.scaling();
+        return curve == null
+                ? new Sheet("", List.of(), List.of())
+                : new Sheet(
+                        "Today's fleet with more of the " + curve.model()
+                                + (curve.enoughGpus() == null
+                                        ? ": more still help"
+                                        : ": more stop helping at " + Words.count(curve.enoughGpus(), "GPU")),
+                        List.of(">Its GPUs", ">Jobs a day", ">Mean wait", ">Mean completion"),
+                        curve.points().stream()
+                                .map(point -> List.of(
+                                        "" + point.gpus(),
+                                        Numbers.brief(point.jobsPerDay()),
+                                        Durations.format(point.meanWaitSeconds()),
+                                        Durations.format(point.meanCompletionSeconds())))
+                                .toList());
+    }
+
+    Sheet jobScaling() {
+        CapacityPlan.Curve curve = plan.scaling();
+        return curve == null
+                ? new Sheet("", List.of(), List.of())
+                : steps("One job on several of them: " + curve.job(), curve.jobSteps());
+    }
+
+    /** One job on ever more GPUs of a host. */
+    public static Sheet steps(String title, List<Comparison.Step> steps) {
+        boolean transfers = steps.stream().anyMatch(step -> step.secondsFromHost() != null);
+        return new Sheet(
+                title,
+                Stream.of(">GPUs", ">Time", ">Speed-up", ">With data from the host", ">Speed-up")
+                        .limit(transfers ? 5 : 3)
+                        .toList(),
+                steps.stream()
+                        .map(step -> Stream.concat(
+                                        Stream.of(
+                                                "" + step.gpus(),
+                                                Durations.format(step.seconds()),
+                                                Numbers.brief(steps.get(0).seconds() / step.seconds()) + "x"),
+                                        Stream.ofNullable(step.secondsFromHost())
+                                                .flatMap(seconds -> Stream.of(
+                                                        Durations.format(seconds),
+                                                        Numbers.brief(requireNonNull(steps.get(0)
+                                                                                .secondsFromHost())
+                                                                        / seconds)
+                                                                + "x")))
+                                .toList())
+                        .toList());
+    }
+
+    Sheet speeds() {
+        return new Sheet(
+                "Where the speeds come from",
+                List.of("Model", "Jobs"),
+                plan.speeds().stream()
+                        .map(grounds -> List.of(
+                                grounds.model(),
+                                new TreeMap<>(grounds.jobs())
+                                        .entrySet().stream()
+                                                .map(source -> source.getValue()
+                                                        + switch (source.getKey()) {
+                                                            case GIVEN -> " as given";
+                                                            case MEASURED -> " measured";
+                                                            case OTHER_MODELS -> " from other models and the catalog";
+                                                            case CATALOG -> " from the catalog";
+                                                            case ASSUMED -> " assumed, from the catalog";
+                                                        })
+                                                .reduce((one, other) -> one + ", " + other)
+                                                .orElse("none can run")))
+                        .toList());
+    }
+
+    Sheet leftOut() {
+        return new Sheet(
+                "Left out",
+                List.of(">Jobs", "Because they", "Such as"),
+                plan.demand().leftOut().stream()
+                        .map(group -> List.of(
+                                "" + group.jobs(),
+                                group.reason(),
+                                group.ids().stream().limit(MAX_IDS).collect(Collectors.joining(", "))))
+                        .toList());
+    }
+
+    /** Today's, and the other if it differs. */
+    List<CapacityPlan.Option> fleets() {
+        return Stream.concat(Stream.of(plan.before()), Stream.ofNullable(plan.after()))
+                .distinct()
+                .toList();
+    }
+
+    private static Function<CapacityPlan.Option, String> ranged(
+            ToDoubleFunction<Replay> figure, DoubleFunction<String> format) {
+        return fleet -> {
+            DoubleSummaryStatistics all = Stream.of(fleet.expected(), fleet.slow(), fleet.fast())
+                    .filter(Objects::nonNull)
+                    .mapToDouble(figure)
+                    .summaryStatistics();
+            String least = format.apply(all.getMin());
+            String most = format.apply(all.getMax());
+            return format.apply(figure.applyAsDouble(fleet.expected()))
+                    + (least.equals(most) ? "" : " (" + least + " to " + most + ")");
+        };
+    }
+
+    static String percent(double share) {
+        return Math.round(100 * share) + "%";
+    }
+}

@@ -1,0 +1,158 @@
+package dev.ridge.server.plans;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.api.JsonInput;
+import dev.ridge.api.PlanRequest;
+import dev.ridge.api.PlanRun;
+import dev.ridge.api.PlanSchedule;
+import dev.ridge.capacity.report.HtmlReport;
+import dev.ridge.formats.Words;
+import dev.ridge.server.auth.Caller;
+import dev.ridge.server.auth.ForAdmin;
+import dev.ridge.server.web.Params;
+import dev.ridge.server.web.Rebuff;
+import dev.ridge.server.web.Watches;
+import io.smallrye.common.annotation.Blocking;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PATCH;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.io.InputStream;
+import java.util.concurrent.CompletionStage;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** Capacity plans. */
+@Path("/plans")
+@Blocking
+@Tag(name = "Plans")
+public class PlansResource {
+    private final PlanStore store;
+    private final Planners planners;
+    private final Briefing briefing;
+    private final Lookout lookout;
+    private final Watches watches;
+    private final Caller caller;
+
+    PlansResource(
+            PlanStore store, Planners planners, Briefing briefing, Lookout lookout, Watches watches, Caller caller) {
+        this.store = store;
+        this.planners = planners;
+        this.briefing = briefing;
+        this.lookout = lookout;
+        this.watches = watches;
+        this.caller = caller;
+    }
+
+    @POST
+    @Consumes(MediaType.WILDCARD)
+    @Produces(MediaType.APPLICATION_JSON)
+    @Operation(summary = "Start a what-if, or a search for what to buy")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = PlanRequest.class)))
+    @APIResponse(
+            responseCode = "202",
+            description = "The plan is being made",
+            content = @Content(schema = @Schema(implementation = PlanRun.class)))
+    @APIResponse(responseCode = "400", description = "A field, a file or a card is not understood")
+    public Response start(InputStream body) {
+        byte[] json = Params.bytes(body, PlanRequest.MAX_BYTES);
+        PlanRequest request =
+                json.length == 0 ? PlanRequest.PLAIN : JsonInput.patched(PlanRequest.PLAIN, json, PlanRequest.class);
+        long id = planners.start(() -> briefing.of(request), caller.grant().owner());
+        return Response.accepted(store.get(id))
+                .header(HttpHeaders.LOCATION, "/api/v1/plans/" + id)
+                .build();
+    }
+
+    @GET
+    @Operation(summary = "List the latest plans, without their results")
+    public PlanRun.PlanList list() {
+        return new PlanRun.PlanList(store.latest());
+    }
+
+    @GET
+    @Path("/{id}")
+    @Operation(
+            summary = "Show a plan's progress, or its result",
+            description = "With `wait`, once it has ended or that many seconds have passed.")
+    public CompletionStage<PlanRun> get(@RestPath String id, @RestQuery("wait") @Nullable String seconds) {
+        long number = number(id);
+        return watches.until(
+                new Watches.OfPlan(number),
+                Params.patience(seconds),
+                () -> store.get(number),
+                plan -> plan.state().ended());
+    }
+
+    @GET
+    @Path("/{id}/report")
+    @Produces({MediaType.TEXT_HTML, MediaType.WILDCARD})
+    @Operation(summary = "Get a plan as one page of HTML")
+    public Response report(@RestPath String id) {
+        PlanRun plan = store.get(number(id));
+        if (plan.result() == null) {
+            throw new Rebuff(
+                    Response.Status.CONFLICT,
+                    "Plan " + id + " has no result: its state is " + Words.of(plan.state()) + ".");
+        }
+        return Response.ok(HtmlReport.of(plan.result()), "text/html; charset=UTF-8")
+                .header("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")
+                .build();
+    }
+
+    @POST
+    @Path("/{id}/cancel")
+    @Operation(summary = "Stop a plan that is being made")
+    public PlanRun cancel(@RestPath String id) {
+        PlanRun plan = store.get(number(id));
+        if (!caller.grant().mayChange(requireNonNullElse(plan.owner(), ""))) {
+            throw new Rebuff(Response.Status.FORBIDDEN, "Plan " + id + " is somebody else's.");
+        }
+        planners.cancel(plan.id());
+        return store.get(plan.id());
+    }
+
+    @GET
+    @Path("/schedule")
+    @Operation(summary = "Show the plan that the server makes by itself")
+    public PlanSchedule schedule() {
+        return store.schedule();
+    }
+
+    @PATCH
+    @ForAdmin
+    @Path("/schedule")
+    @Consumes(MediaType.WILDCARD)
+    @Operation(summary = "Change that plan, how often it is made, or how early it warns")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = PlanSchedule.class)))
+    public PlanSchedule changeSchedule(InputStream body) {
+        PlanSchedule schedule = JsonInput.patched(store.schedule(), Params.bytes(body), PlanSchedule.class);
+        lookout.follow(schedule);
+        return schedule;
+    }
+
+    private static long number(String id) {
+        return Params.whole("id", id, 0, 0, Long.MAX_VALUE);
+    }
+}
