@@ -31,7 +31,6 @@ import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Fft;
 import dev.ridge.workload.InvalidField;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -93,8 +92,6 @@ public final class PlanReader {
                 .map(lot -> addition(lot, candidates))
                 .toList();
         JobHistory history = history(fleet);
-        Device commonest = Collections.max(
-                fleet.models(), Comparator.comparingInt(gpu -> fleet.count(gpu.model()) * gpu.gpusOnBoard()));
         history.jobs().stream()
                 .flatMap(job -> Stream.ofNullable(job.ran()))
                 .flatMap(ran -> Stream.ofNullable(ran.model()))
@@ -111,8 +108,11 @@ public final class PlanReader {
         Workbook workbook = new Workbook(
                 new Workbook.Knowledge(
                         catalog, predictor(history), speeds, requireNonNullElse(request.assume(), Assumption.MIXED)),
+                fleet.boards()
+                        .flatMap(board -> Collections.nCopies(board.gpus(), board.gpu()).stream())
+                        .toList(),
                 models,
-                name -> name == null ? commonest : names.ranOn(name).orElse(commonest));
+                names::ranOn);
         if (request.budget() != null && candidates.isEmpty() && additions.isEmpty()) {
             names.note("The budget plays no part, as no candidates are given.");
         }

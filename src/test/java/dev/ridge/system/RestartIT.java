@@ -81,7 +81,8 @@ class RestartIT {
             assertThat(cluster.job(endsMeanwhile).reason()).contains("node is offline");
             assertThat(cluster.client().cancel(cancelled).state()).isEqualTo(JobState.CANCELLED);
             long waiting = cluster.shell("true");
-            assertThat(cluster.job(waiting).reason()).isEqualTo("every device that could run it is offline");
+            assertThat(cluster.job(waiting).reason())
+                    .isEqualTo("no device can take it at present: each of 3 devices (Tesla T4) is offline");
             cluster.file("go", "");
             ProcessHandle.of(lostPids.get(1)).orElseThrow().destroyForcibly();
             // Connections that break under the server cost it nothing either.

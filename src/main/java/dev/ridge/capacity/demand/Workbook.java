@@ -18,6 +18,7 @@ import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Requirements;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,16 +43,24 @@ public final class Workbook {
     private final Set<String> notes = new LinkedHashSet<>();
     private final Knowledge knowledge;
     private final List<Device> models;
-    private final Function<@Nullable String, Device> ranOn;
+    private final Function<String, Optional<Device>> named;
+    private final Device commonest;
+    private final boolean uniform;
 
     /** All that may tell a speed. */
     public record Knowledge(Catalog catalog, Predictor predictor, GivenSpeeds given, Assumption assumption) {}
 
-    /** {@code models} has one GPU of each. {@code ranOn} finds the card that a history names, or supposes one where it names none. */
-    public Workbook(Knowledge knowledge, List<Device> models, Function<@Nullable String, Device> ranOn) {
+    /** {@code fleet} has every GPU of today's, and {@code models} one of each that may be asked about. {@code named} finds the card that a history names. */
+    public Workbook(
+            Knowledge knowledge, List<Device> fleet, List<Device> models, Function<String, Optional<Device>> named) {
         this.knowledge = knowledge;
         this.models = models;
-        this.ranOn = ranOn;
+        this.named = named;
+        Map<Device, Long> counts =
+                fleet.stream().collect(Collectors.groupingBy(gpu -> gpu, LinkedHashMap::new, Collectors.counting()));
+        commonest =
+                Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
+        uniform = counts.size() == 1;
         GivenSpeeds given = knowledge.given();
         for (String application : given.applications()) {
             given.of(application)
@@ -92,7 +102,7 @@ public final class Workbook {
                 ? job.workload().amount()
                 : arrival.work().units();
         if (ran != null) {
-            Device card = ranOn.apply(ran.model());
+            Device card = ranOn(job).orElse(commonest);
             if (!book.expected().runs(kind, card.model())) {
                 enter(kind, card);
             }
@@ -128,19 +138,20 @@ public final class Workbook {
                         || knowledge.predictor().predict(program, models.get(0)).basis() != Prediction.Basis.GUESS)) {
             return kind(sized, () -> card -> predicted(program, program.units(), card), null);
         }
-        Device from = ranOn.apply(job.ran() == null ? null : job.ran().model());
+        Device from = ranOn(job).orElse(commonest);
+        boolean seen = ranOn(job).isPresent();
         if (job.ran() == null) {
             given.require(program.application());
             notes.add("No speeds are given, so a unit is taken to be a second on the " + from.model() + ".");
         }
         return kind(
-                "run on " + from.model(),
+                (seen ? "run on " : "taken to have run on ") + from.model(),
                 () -> {
                     notes.add("A run time says nothing of the speed on other cards. That is assumed to follow "
                             + knowledge.assumption().follows()
                             + "; --assume chooses otherwise, and --speeds takes your own figures.");
                     return card -> Optional.of(
-                            same(card, from)
+                            seen && same(card, from)
                                     ? new SpeedBook.Rate(1, 0, SpeedBook.Source.MEASURED)
                                     : new SpeedBook.Rate(
                                             knowledge.assumption().speedUp(from, card),
@@ -220,6 +231,13 @@ public final class Workbook {
                 ? Optional.empty()
                 : predicted(new Work.Program(application, true, 1, 1), 1, card)
                         .filter(rate -> rate.source() != SpeedBook.Source.ASSUMED);
+    }
+
+    /** Empty where that has to be guessed. */
+    private Optional<Device> ranOn(PastJob job) {
+        return job.ran() != null && job.ran().model() != null
+                ? named.apply(job.ran().model())
+                : Optional.of(commonest).filter(only -> uniform && job.ran() != null);
     }
 
     private boolean same(Device one, Device other) {

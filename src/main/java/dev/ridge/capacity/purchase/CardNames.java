@@ -101,7 +101,7 @@ public final class CardNames {
             } catch (BadInput e) {
                 notes.add(Words.sentence("jobs that ran on '" + name
                                 + "' are taken to have run on the fleet's commonest card, as "
-                                + e.getMessage().replace("?", "."))
+                                + e.getMessage().replaceFirst("; did you mean.*|: say which", ""))
                         + " Say which card it is with --map '" + name + "=CARD'.");
                 return Optional.empty();
             }

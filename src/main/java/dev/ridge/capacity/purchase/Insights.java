@@ -60,7 +60,7 @@ final class Insights {
                             && goal.shortfall(rest) <= goal.shortfall(with)
                             && rest.meanCompletionSeconds() <= 1.01 * with.meanCompletionSeconds())
                     .map(saving -> new CapacityPlan.Burden(
-                            model.model(), model.boards(), bill, saving, "Jobs end as soon without them."));
+                            model.model(), model.boards(), bill, saving, "Jobs end as soon on the other cards."));
             Stream.concat(
                             idle.stream(),
                             question.candidates().stream().flatMap(card -> replacement(model, bill, card).stream()))

@@ -130,7 +130,7 @@ public final class Study {
                         .each(swaps, swap -> new Trial(new Order(List.of(), List.of()), swap, work.whole.on(swap)))
                         .stream()
                         .min(goal.byService());
-        String why = "Rejected: you cannot " + changes(asked, "add", "remove") + ", as "
+        String why = "Rejected. You cannot " + changes(asked, "add", "remove") + ": "
                 + asked.breaches().stream().map(Limits.Breach::message).collect(Collectors.joining("; and ")) + ". ";
         String swap = best.map(trial -> (goal.clearlyBetter(trial.replay(), work.today)
                                 ? "This swap fits: "

@@ -1,9 +1,11 @@
 package dev.ridge.capacity.report;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.ridge.capacity.purchase.CapacityPlan;
 import dev.ridge.capacity.purchase.Limits;
+import dev.ridge.capacity.purchase.Replay;
 import dev.ridge.formats.Durations;
 import dev.ridge.formats.Numbers;
 import dev.ridge.formats.Words;
@@ -26,6 +28,14 @@ public record PlanProse(CapacityPlan plan) {
                             : "No limit binds: more cards would not help.");
         } else if (plan.verdict() == CapacityPlan.Verdict.WHAT_IF) {
             plan.rejected().forEach(breach -> remarks.add("Even so, " + breach.message() + "."));
+        }
+        Replay slow = plan.after() == null ? null : plan.after().slow();
+        if (plan.target() != null
+                && plan.verdict() == CapacityPlan.Verdict.BUY
+                && slow != null
+                && requireNonNull(slow.startedInTime()) < plan.target().share()) {
+            remarks.add(
+                    "If the cards turn out at the slow end of their intervals, the target is missed. A higher target buys a margin.");
         }
         Optional.ofNullable(plan.outlook()).ifPresent(outlook -> remarks.add(outlook(outlook)));
         return remarks;

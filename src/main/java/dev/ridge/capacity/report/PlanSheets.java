@@ -10,6 +10,7 @@ import dev.ridge.formats.Money;
 import dev.ridge.formats.Numbers;
 import dev.ridge.formats.Words;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
@@ -103,21 +104,25 @@ public final class PlanSheets {
                         .toList());
     }
 
-    /** Of a long frontier, points at even steps. */
+    /** Of a long frontier, points at even steps, and the plan itself in place of any other of its price. */
     Sheet frontier() {
         List<CapacityPlan.Option> all = plan.frontier();
         int shown = all.size() < 2 ? 0 : Math.min(all.size(), MAX_FRONTIER);
+        Stream<CapacityPlan.Option> others = IntStream.range(0, shown)
+                .mapToObj(i -> all.get(i * (all.size() - 1) / (shown - 1)))
+                .filter(option ->
+                        plan.after() == null || option.price() != plan.after().price());
         return new Sheet(
                 "Cost against waiting",
                 List.of(">Price", ">Total cost", ">Mean wait", ">Mean completion", "Plan"),
-                IntStream.range(0, shown)
-                        .mapToObj(i -> all.get(i * (all.size() - 1) / (shown - 1)))
+                Stream.concat(others, Stream.ofNullable(plan.after()).filter(any -> shown > 0))
+                        .sorted(Comparator.comparingDouble(CapacityPlan.Option::price))
                         .map(option -> List.of(
                                 Money.format(option.price()),
                                 Money.format(option.totalCost()),
                                 Durations.format(option.expected().meanWaitSeconds()),
                                 Durations.format(option.expected().meanCompletionSeconds()),
-                                option.changes("buy", "retire")))
+                                option.changes("buy", "retire") + (option.equals(plan.after()) ? " (this plan)" : "")))
                         .toList());
     }
 

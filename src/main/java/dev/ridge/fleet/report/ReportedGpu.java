@@ -74,7 +74,7 @@ public record ReportedGpu(
     /** With an earlier report's figures where this one has none, and the fuller of the two names. */
     public ReportedGpu over(ReportedGpu earlier) {
         return new ReportedGpu(
-                either(node, earlier.node),
+                either(earlier.node, node),
                 nameIsCutOff() != earlier.nameIsCutOff()
                         ? (nameIsCutOff() ? earlier.model : model)
                         : model.length() > earlier.model.length() ? model : earlier.model,

@@ -32,9 +32,10 @@ class Briefing {
     }
 
     PlanInputs of(PlanRequest request) {
+        // A model goes by the name of its first card, and a driver's is better than a spreadsheet's.
         List<KnownDevice> devices = inventory.all().stream()
-                .sorted(Comparator.comparing(
-                                (KnownDevice known) -> known.device().node())
+                .sorted(Comparator.comparing((KnownDevice known) -> known.care().imported() != null)
+                        .thenComparing(known -> known.device().node())
                         .thenComparing(KnownDevice::id))
                 .toList();
         Map<String, Supply> supplies = new HashMap<>();
