@@ -1,5 +1,6 @@
 package dev.ridge.agent;
 
+import dev.ridge.api.Credential;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.client.AgentClient;
@@ -41,7 +42,7 @@ public final class Agent {
         Path scratch = data.resolve("scratch");
         PrivateFiles.deleteTree(scratch);
         System.setProperty("jna.tmpdir", PrivateFiles.directory(scratch).toString());
-        AgentClient server = new AgentClient(http, nodeId);
+        AgentClient server = new AgentClient(http, nodeId, new Credential(data.secret("node.token")));
         Node node = new Node(nodeId, offering, PrivateFiles.directory(data.resolve("attempts")), scratch, server);
         node.recover();
         return new Agent(node, server, http.server());

@@ -43,11 +43,17 @@ final class BuiltInRun {
                 + (part.items() == workload.items() ? "" : ", items " + part.first() + " to " + (part.end() - 1) + ",")
                 + " on " + device.model());
         Optional<SharedOutput> shared = SharedOutput.of(attempt.assignment());
-        Path output = shared.isPresent() ? shared.get().open() : attempt.file("result");
+        Owner owner = Owner.of(attempt.assignment());
+        Optional<Path> draft = shared.isPresent() ? Optional.of(owner.onFiles(shared.get()::open)) : Optional.empty();
+        // The worker has the agent's rights, so another account's files pass through the attempt's directory.
+        Path output = draft.filter(any -> owner.account() == null).orElse(attempt.file("result"));
         String input = workload.input();
         if (input != null && !BuiltIn.shared(input)) {
             input = attempt.file("input").toString();
             transfers.download(Path.of(input), workload, part);
+        } else if (input != null && owner.account() != null) {
+            input = Transfers.fetch(owner, Path.of(input), attempt.file("input"))
+                    .toString();
         }
         worker.ask(new ToWorker.Run(
                 workload,
@@ -59,13 +65,21 @@ final class BuiltInRun {
         Computed computed = await(worker);
         if (computed != null && shared.isEmpty() && workload.output() != null) {
             transfers.upload(output, workload, part);
+        } else if (computed != null && draft.isPresent() && owner.account() != null && wanted()) {
+            Transfers.deliver(owner, output, draft.get(), workload, part);
         }
         if (computed == null || (workload.output() != null && !wanted())) {
             return attempt.stopping()
                     ? attempt.bare(Ending.CANCELLED, null)
                     : attempt.bare(Ending.TIMED_OUT, attempt.overLimit());
         }
-        shared.ifPresent(file -> file.done(part));
+        if (shared.isPresent()) {
+            owner.onFiles(() -> shared.get().done(part));
+        }
+        return succeeded(computed, cold);
+    }
+
+    private Outcome succeeded(Computed computed, boolean cold) {
         attempt.note("checksum " + computed.checksum() + ", norm " + computed.norm() + ", "
                 + Words.count(computed.chunks(), "chunk") + ", compute "
                 + Durations.format(computed.timing().computeSeconds()));

@@ -61,14 +61,19 @@ final class Courier {
         Orders.Settlement settlement = server.end(id, outcome, false);
         if (settlement.publish()) {
             try {
-                output.orElseThrow().publish();
+                Owner.of(attempt.assignment()).onFiles(output.orElseThrow()::publish);
             } catch (IOException | Failure e) {
                 attempt.end(attempt.bare(Ending.FAILED, Failure.describe(e)));
             }
             settlement = server.end(id, requireNonNull(attempt.outcome()), true);
         }
-        if (settlement.jobEnded()) {
-            output.ifPresent(SharedOutput::discard);
+        if (settlement.jobEnded() && output.isPresent() && outcome.ending() != Ending.REFUSED) {
+            try {
+                Owner.of(attempt.assignment()).onFiles(output.get()::discard);
+            } catch (IOException | Failure e) {
+                Log.warn("Cannot remove the draft of job "
+                        + attempt.assignment().job() + "'s output: " + Failure.describe(e));
+            }
         }
     }
 

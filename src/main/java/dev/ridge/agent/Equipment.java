@@ -4,7 +4,6 @@ import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
 import dev.ridge.fleet.Hardware;
-import dev.ridge.workload.Command;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -46,7 +45,7 @@ record Equipment(Hardware hardware, Conditions conditions, Optional<Sentinel> se
                 watches.stream().map(Conditions.Watch::end).toList().get(0),
                 joules.size() == devices.size() ? joules.stream().reduce(0.0, Double::sum) : null);
         for (Sentinel.Stay stay : stays) {
-            outcome = stay.end(outcome, attempt.assignment().workload() instanceof Command);
+            outcome = stay.end(outcome, attempt.assignment());
         }
         return outcome;
     }

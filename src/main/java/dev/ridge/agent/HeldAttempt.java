@@ -63,8 +63,8 @@ final class HeldAttempt {
             PrivateFiles.directory(attempt.directory);
             PrivateFiles.write(attempt.file(RECEIPT), Json.write(attempt.receipt));
         } catch (IOException | Failure e) {
-            attempt.end(
-                    attempt.bare(Ending.FAILED, "the node cannot write to its data directory: " + Failure.describe(e)));
+            attempt.end(attempt.bare(
+                    Ending.FAULTED, "the node cannot write to its data directory: " + Failure.describe(e)));
         }
         return attempt;
     }

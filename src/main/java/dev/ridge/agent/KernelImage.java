@@ -3,6 +3,7 @@ package dev.ridge.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.ridge.formats.Failure;
 import dev.ridge.workload.Command;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,9 +28,17 @@ final class KernelImage {
                 .flatMap(script -> Stream.of(script.output(), script.error()))
                 .filter(Objects::nonNull)
                 .map(name -> Path.of(requireNonNullElse(command.workdir(), "/")).resolve(name));
-        return Stream.concat(Stream.of(attempt.log()), redirected)
-                .filter(Files::isRegularFile)
-                .anyMatch(file -> MISSING.matcher(tail(file)).find());
+        try {
+            return MISSING.matcher(tail(attempt.log())).find()
+                    || (command.script() != null
+                            && Owner.of(attempt.assignment())
+                                    .onFiles(() -> redirected
+                                            .filter(Files::isRegularFile)
+                                            .anyMatch(file ->
+                                                    MISSING.matcher(tail(file)).find())));
+        } catch (IOException | Failure e) {
+            return false;
+        }
     }
 
     private static String tail(Path file) {

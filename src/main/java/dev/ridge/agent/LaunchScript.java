@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ridge.api.Orders;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.host.Account;
+import dev.ridge.host.Children;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.Script;
 import java.nio.file.Path;
@@ -15,6 +17,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The shell script that becomes a user's command. Arguments and variables travel in this private file, because a
@@ -33,10 +36,36 @@ final class LaunchScript {
         return INHERITED.matcher(variable).matches();
     }
 
-    /** The script runs in the attempt's directory, and leaves a {@code problem} there if it cannot start the job. */
-    static String of(
-            Command command, Orders.Assignment assignment, List<Hardware> devices, String marker, Path script) {
-        Map<String, String> variables = new TreeMap<>(command.env());
+    /** The first stage, which runs in the attempt's directory with the agent's rights. It holds nothing that a user wrote, and hands the next its files as descriptors. */
+    static String launch(Command command, @Nullable Account account, @Nullable Path cgroup, long mark) {
+        String marking = "{ ulimit -w " + mark + " || ulimit -x " + mark + "; } 2>/dev/null";
+        return String.join(
+                "\n",
+                "echo $$ >session",
+                "[ ! -e why ] || exit",
+                cgroup == null
+                        ? marking
+                        : "{ echo $$ >" + quote(cgroup.resolve("cgroup.procs").toString())
+                                + "; } 2>/dev/null || { : >cgroup; " + marking + "; }",
+                "exec 4>problem 5<job" + (account != null && command.script() != null ? " 6<script" : ""),
+                account == null ? ". ./job" : "exec " + account.switching() + " sh /dev/fd/5",
+                "");
+    }
+
+    /** The second stage, with the owner's rights. It writes to descriptor 4 why it cannot start the job. */
+    static String job(
+            Command command,
+            Orders.Assignment assignment,
+            List<Hardware> devices,
+            String marker,
+            @Nullable Account account,
+            Path script) {
+        Map<String, String> variables = new TreeMap<>(
+                account == null
+                        ? Map.of()
+                        : Map.of("HOME", account.home(), "USER", account.name(), "LOGNAME", account.name()));
+        variables.putAll(command.env());
+        variables.keySet().removeIf(Children::secret);
         variables.put("RIDGE_ARRAY_INDEX", "0");
         variables.putAll(assignment.variables());
         variables.putAll(Map.of(
@@ -52,7 +81,7 @@ final class LaunchScript {
                 "RIDGE_DEVICE_IDS", devices.stream().map(Hardware::id).collect(Collectors.joining(",")),
                 "RIDGE_DEVICE_MODEL", devices.get(0).model(),
                 "RIDGE_ATTEMPT", marker));
-        List<String> lines = new ArrayList<>(List.of("echo $$ >session", "[ ! -e why ] || exit"));
+        List<String> lines = new ArrayList<>();
         List<String> words = new ArrayList<>();
         variables.forEach((name, value) -> {
             if (SHELL_NAME.matcher(name).matches()) {
@@ -65,7 +94,9 @@ final class LaunchScript {
         if (!words.isEmpty()) {
             words.addAll(0, List.of("/usr/bin/env", "--"));
         }
-        List<String> argv = command.script() == null ? command.argv() : interpreted(command, script);
+        List<String> argv = command.script() == null
+                ? command.argv()
+                : interpreted(command, account == null ? script : Path.of("/dev/fd/6"));
         words.addAll(argv);
         String workdir = command.workdir();
         lines.add(
@@ -73,15 +104,14 @@ final class LaunchScript {
                         ? "cd 2>/dev/null || cd /"
                         : "cd " + quote(workdir) + " 2>/dev/null || { printf %s "
                                 + quote("its workdir " + workdir + " does not exist on this node, or cannot be entered")
-                                + " >problem; exit 1; }");
+                                + " >&4; exit 1; }");
         if (command.script() != null) {
-            lines.addAll(redirections(
-                    command.script(), variables.containsKey("SLURM_RESTART_COUNT"), script.resolveSibling("problem")));
+            lines.addAll(redirections(command.script(), variables.containsKey("SLURM_RESTART_COUNT")));
         }
         String program = argv.get(0);
         lines.add("command -v -- " + quote(program) + " >/dev/null || [ -e " + quote(program)
                 + " ] || { printf '%s: not found\\n' " + quote(program) + " >&2; exit 127; }");
-        lines.add("exec " + words.stream().map(LaunchScript::quote).collect(Collectors.joining(" ")));
+        lines.add("exec " + words.stream().map(LaunchScript::quote).collect(Collectors.joining(" ")) + " 4>&- 5<&-");
         return String.join("\n", lines) + "\n";
     }
 
@@ -104,14 +134,13 @@ final class LaunchScript {
     }
 
     /** A job that has started again adds to its files. */
-    private static List<String> redirections(Script script, boolean again, Path problem) {
+    private static List<String> redirections(Script script, boolean again) {
         List<String> lines = new ArrayList<>();
         Stream.of(script.output(), script.error())
                 .filter(Objects::nonNull)
                 .distinct()
                 .forEach(file -> lines.add("true " + (again ? ">>" : ">") + quote(file) + " || { printf %s "
-                        + quote("its output file " + file + " cannot be written") + " >" + quote(problem.toString())
-                        + "; exit 1; }"));
+                        + quote("its output file " + file + " cannot be written") + " >&4; exit 1; }"));
         if (script.output() != null) {
             lines.add("printf '[ridge: the output is in %s]\\n' " + quote(script.output()));
             lines.add("exec >>" + quote(script.output()) + " 2>&1");

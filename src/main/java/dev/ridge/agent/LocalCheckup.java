@@ -29,6 +29,7 @@ public record LocalCheckup(List<String> sound, List<Diagnosis> items) {
         System.setProperty("jna.tmpdir", scratch.toString());
         LocalCheckup checkup = new LocalCheckup(new ArrayList<>(), new ArrayList<>());
         checkup.permissions(data);
+        checkup.sound.add(Supervisor.containment());
         Optional<Nvml> nvml = Nvml.open();
         Optional<Fault> fault = nvml.flatMap(Nvml::fault);
         if (fault.isPresent()) {
@@ -90,7 +91,9 @@ public record LocalCheckup(List<String> sound, List<Diagnosis> items) {
             found(Diagnosis.Code.DRIVER, "The driver shows no GPU.", "Check nvidia-smi, and CUDA_VISIBLE_DEVICES.");
         }
         // From here, Ridge's own workers and jobs look like anybody's processes.
-Doctor.examine(patients).stream().filter(item -> item.code() != Diagnosis.Code.FOREIGN_MEMORY).forEach(items::add);
+        Doctor.examine(patients).stream()
+                .filter(item -> item.code() != Diagnosis.Code.FOREIGN_MEMORY)
+                .forEach(items::add);
     }
 
     private void permissions(Path data) {

@@ -10,12 +10,15 @@ import dev.ridge.api.Orders;
 import dev.ridge.client.AgentClient;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.Failure;
+import dev.ridge.host.Environment;
 import dev.ridge.host.Log;
 import dev.ridge.host.Threads;
 import dev.ridge.model.Tuning;
 import dev.ridge.workload.Command;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,6 +30,8 @@ import java.util.stream.Collectors;
 
 /** The devices of this machine and the attempts that it holds. */
 final class Node {
+    private static final int MAX_SETTLED = 10_000;
+
     private final String id;
     private final Offering offering;
     private final Hardware cpu;
@@ -36,6 +41,10 @@ final class Node {
     private final Map<Long, HeldAttempt> attempts = new ConcurrentHashMap<>();
 
     private final Set<Long> errands = ConcurrentHashMap.newKeySet();
+    private final boolean asRoot = Environment.root();
+    /** The latest that the server has the outcome of. One that has just been replaced may not know yet, and order them again. */
+    private final Set<Long> settled = Collections.synchronizedSet(new LinkedHashSet<>());
+
     private volatile Runnable reportChanges = () -> {};
 
     Node(String id, Offering offering, Path attemptsDirectory, Path scratch, AgentClient server) {
@@ -97,7 +106,8 @@ final class Node {
                         ? offering.memoryMib()
                         : cpu.memory().mib(),
                 offering.labels(),
-                devices.driverFault());
+                devices.driverFault(),
+                asRoot);
     }
 
     /** Starts the workers of new devices. They calibrate one after another, as measurements that share a host disturb each other. */
@@ -132,6 +142,9 @@ final class Node {
                         .ifPresent(held ->
                                 held.stop(orders.graceSeconds().getOrDefault(attempt, Orders.USUAL_GRACE_SECONDS))));
         for (Orders.Assignment assignment : orders.start()) {
+            if (settled.contains(assignment.attempt())) {
+                continue;
+            }
             HeldAttempt attempt = HeldAttempt.accept(attemptsDirectory, assignment);
             Slot slot = devices.slots().get(assignment.deviceId());
             if (orders.stop().contains(assignment.attempt())) {
@@ -173,8 +186,18 @@ final class Node {
         attempts.put(attemptId, attempt);
         Threads.start("courier", () -> {
             new Courier(server, attempt, () -> reportChanges.run()).deliver();
+            remember(attemptId);
             attempt.forget();
             attempts.remove(attemptId);
         });
+    }
+
+    private void remember(long attemptId) {
+        synchronized (settled) {
+            settled.add(attemptId);
+            if (settled.size() > MAX_SETTLED) {
+                settled.remove(settled.iterator().next());
+            }
+        }
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.ridge.agent.nvml.NvmlCard;
 import dev.ridge.api.Ending;
 import dev.ridge.api.NodeReport;
+import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
 import dev.ridge.fleet.Fault;
 import dev.ridge.fleet.Hardware;
@@ -12,6 +13,7 @@ import dev.ridge.fleet.Occupancy;
 import dev.ridge.fleet.Period;
 import dev.ridge.fleet.Reading;
 import dev.ridge.formats.Words;
+import dev.ridge.workload.Command;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
@@ -47,9 +49,9 @@ final class Sentinel {
         }
 
         /** Says whose fault a failure was. After an uncorrectable error in the memory, not even a success is trusted. */
-        Outcome end(Outcome outcome, boolean command) {
-            if (command) {
-                tenants.awaitClear(before, start);
+        Outcome end(Outcome outcome, Orders.Assignment job) {
+            if (job.workload() instanceof Command) {
+                tenants.awaitClear(before, start, job.account());
             }
             tenants.inUse(false);
             synchronized (Sentinel.this) {

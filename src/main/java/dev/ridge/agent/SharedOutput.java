@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ridge.api.Orders;
 import dev.ridge.formats.Failure;
-import dev.ridge.host.Log;
 import dev.ridge.host.PrivateFiles;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Part;
@@ -52,12 +51,14 @@ final class SharedOutput {
         return Files.createDirectories(draft).resolve("data");
     }
 
-    void done(Part part) {
-        PrivateFiles.write(draft.resolve(DONE + part.first() + "-" + part.items()), "");
+    Path done(Part part) {
+        Path mark = draft.resolve(DONE + part.first() + "-" + part.items());
+        PrivateFiles.write(mark, "");
+        return mark;
     }
 
     /** The draft stays until the job has ended, as a part that is lost even now would be redone into it. */
-    void publish() throws IOException {
+    Path publish() throws IOException {
         try (Stream<Path> files = Files.list(draft)) {
             long written = files.map(file -> file.getFileName().toString())
                     .filter(name -> name.startsWith(DONE))
@@ -78,13 +79,11 @@ final class SharedOutput {
         }
         Files.move(ready, target, StandardCopyOption.ATOMIC_MOVE);
         PrivateFiles.sync(requireNonNull(target.getParent()));
+        return target;
     }
 
-    void discard() {
-        try {
-            PrivateFiles.deleteTree(draft);
-        } catch (IOException e) {
-            Log.warn("Cannot remove " + draft + ": " + Failure.describe(e));
-        }
+    Path discard() throws IOException {
+        PrivateFiles.deleteTree(draft);
+        return draft;
     }
 }

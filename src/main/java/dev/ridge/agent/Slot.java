@@ -175,6 +175,10 @@ final class Slot {
         if (attempt.stopping()) {
             return attempt.bare(Ending.CANCELLED, null);
         }
+        Optional<String> objection = Owner.objection(attempt.assignment());
+        if (objection.isPresent()) {
+            return attempt.bare(Ending.REFUSED, objection.get());
+        }
         Optional<String> obstacle = devices.stream()
                 .flatMap(each -> each.sentinel().flatMap(Sentinel::obstacle).stream())
                 .findFirst();

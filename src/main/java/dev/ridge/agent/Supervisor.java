@@ -1,5 +1,6 @@
 package dev.ridge.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.ridge.api.Ending;
@@ -14,18 +15,24 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 
 /** Runs a user's command under {@code supervise.sh}, which outlives the agent, and reads what that leaves behind. */
 final class Supervisor {
     private static final Duration GLANCE = Duration.ofMillis(100);
     private static final Duration SWEEP = Duration.ofSeconds(30);
+    private static final Cgroups CGROUPS = Cgroups.find();
     private static final String SCRIPT = "supervise.sh";
+    /** A job's mark is a limit on file locks of at least this many, which Linux hands down and never enforces. */
+    private static final long MARKS = 1_000_000_000_000L;
+
     private static final int NOT_EXECUTABLE = 126;
     private static final int NOT_FOUND = 127;
     private static final int SIGNALLED = 128;
@@ -38,6 +45,11 @@ final class Supervisor {
         this.marker = marker(nodeId, attempt.assignment());
     }
 
+    /** How the node contains its jobs, in a sentence. */
+    static String containment() {
+        return CGROUPS.summary();
+    }
+
     /** The value of {@code RIDGE_ATTEMPT}, which every process of the attempt inherits. */
     static String marker(String nodeId, Orders.Assignment assignment) {
         return nodeId + "-" + assignment.attempt();
@@ -47,17 +59,30 @@ final class Supervisor {
         try (InputStream script = requireNonNull(Supervisor.class.getResourceAsStream(SCRIPT))) {
             Files.copy(script, attempt.file(SCRIPT));
         }
-        Files.writeString(
-                attempt.file("launch"),
-                LaunchScript.of(
+        Orders.Assignment assignment = attempt.assignment();
+        Owner owner = Owner.of(assignment);
+        owner.give(Files.writeString(
+                attempt.file("job"),
+                LaunchScript.job(
                         command,
-                        attempt.assignment(),
+                        assignment,
                         devices,
                         marker,
-                        attempt.file("script").toAbsolutePath()));
+                        owner.account(),
+                        attempt.file("script").toAbsolutePath())));
         if (command.script() != null) {
-            Files.writeString(attempt.file("script"), command.script().text());
+            owner.give(
+                    Files.writeString(attempt.file("script"), command.script().text()));
         }
+        Optional<Path> cgroup = CGROUPS.make(marker, assignment.cores(), assignment.hostMib());
+        if (cgroup.isPresent()) {
+            Files.writeString(attempt.file("cgroup"), cgroup.get() + "\n");
+        }
+        long mark = MARKS
+                + Math.floorMod(UUID.nameUUIDFromBytes(marker.getBytes(UTF_8)).getLeastSignificantBits(), MARKS);
+        Files.writeString(attempt.file("mark"), mark + "\n");
+        Files.writeString(
+                attempt.file("launch"), LaunchScript.launch(command, owner.account(), cgroup.orElse(null), mark));
         long limit = attempt.timeLimitSeconds();
         Process supervisor = script("run", Long.toString(limit), Long.toString(Orders.MAX_LOG_BYTES));
         return watch(limit, () -> Children.ended(supervisor, GLANCE));
@@ -113,9 +138,17 @@ final class Supervisor {
         double end = Double.parseDouble(exit.get(2));
         double seconds = Math.max(0, end - Double.parseDouble(exit.get(1)));
         Instant endedAt = Instant.ofEpochMilli(Math.round(end * 1000));
-        Optional<String> problem = PrivateFiles.read(attempt.file("problem"));
+        Optional<String> problem = PrivateFiles.read(attempt.file("problem")).filter(text -> !text.isEmpty());
         if (problem.isPresent()) {
             return new Outcome(Ending.FAILED, endedAt, seconds, problem.get(), null);
+        }
+        if (status != 0 && exit.size() <= 3 && Files.exists(attempt.file("oom"))) {
+            return new Outcome(
+                    Ending.FAILED,
+                    endedAt,
+                    seconds,
+                    "it used more than the " + attempt.assignment().hostMib() + " MiB of host memory that it reserved",
+                    status);
         }
         if (status != 0 && exit.size() <= 3 && KernelImage.missing(attempt)) {
             return new Outcome(

@@ -63,9 +63,9 @@ final class Tenants {
     }
 
     /** After a command: whatever came during it and stays is its, unless the process shows otherwise. */
-    void awaitClear(Set<Long> before, Instant start) {
+    void awaitClear(Set<Long> before, Instant start, @Nullable String account) {
         Supplier<List<Long>> staying = () -> present().stream()
-                .filter(pid -> !before.contains(pid) && !somebodyElses(pid, start))
+                .filter(pid -> !before.contains(pid) && !somebodyElses(pid, start, account))
                 .toList();
         for (int glances = 0; glances < GLANCES_TO_LEAVE && !staying.get().isEmpty(); glances++) {
             Threads.sleep(GLANCE);
@@ -129,7 +129,7 @@ final class Tenants {
                 && !card.partitioned();
     }
 
-    private boolean somebodyElses(long pid, Instant jobsStart) {
+    private boolean somebodyElses(long pid, Instant jobsStart, @Nullable String account) {
         Optional<ProcessHandle.Info> process = ProcessHandle.of(pid).map(ProcessHandle::info);
         // The kernel gives a process's start to within a second.
         return attemptOf(pid).filter(this::stray).isPresent()
@@ -138,7 +138,8 @@ final class Tenants {
                         .isPresent()
                 || process.flatMap(ProcessHandle.Info::user)
                         .filter(user -> !user.equals(
-                                ProcessHandle.current().info().user().orElse(user)))
+                                        ProcessHandle.current().info().user().orElse(user))
+                                && !user.equals(account))
                         .isPresent();
     }
 

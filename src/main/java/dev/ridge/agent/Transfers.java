@@ -9,9 +9,12 @@ import dev.ridge.host.Threads;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Part;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -52,17 +55,57 @@ final class Transfers {
         }
     }
 
-    /** The first part sends the header as well. */
     void upload(Path from, BuiltIn workload, Part part) throws IOException {
-        long each = workload.outputItem().bytes();
         try (FileChannel file = FileChannel.open(from)) {
-            long start = part.first() == 0 ? 0 : file.size() - (workload.items() - part.first()) * each;
-            long end = file.size() - (workload.items() - part.end()) * each;
             inPieces(
-                    start,
-                    end,
+                    start(file, workload, part),
+                    end(file, workload, part),
                     (offset, bytes) -> server.output(attempt.assignment().attempt(), offset, bytes, file));
         }
+    }
+
+    /** Copies a shared input that is opened with its owner's rights. */
+    static Path fetch(Owner owner, Path shared, Path to) throws IOException {
+        try (InputStream in = owner.onFiles(() -> {
+            if (Files.exists(shared) && !Files.isRegularFile(shared)) {
+                throw new IOException("the input " + shared + " is not a file");
+            }
+            return Files.newInputStream(shared);
+        })) {
+            Files.copy(in, to);
+            return to;
+        }
+    }
+
+    /** Copies a part's range of the output into the shared draft, with its owner's rights. */
+    static void deliver(Owner owner, Path from, Path draft, BuiltIn workload, Part part) throws IOException {
+        try (FileChannel file = FileChannel.open(from)) {
+            owner.onFiles(() -> {
+                try (FileChannel shared =
+                        FileChannel.open(draft, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                    long end = end(file, workload, part);
+                    for (long at = start(file, workload, part); at < end; ) {
+                        at += file.transferTo(at, end - at, shared.position(at));
+                    }
+                    shared.force(true);
+                    return draft;
+                }
+            });
+        }
+    }
+
+    /** The first part has the header as well. */
+    private static long start(FileChannel output, BuiltIn workload, Part part) throws IOException {
+        return part.first() == 0
+                ? 0
+                : output.size()
+                        - (workload.items() - part.first())
+                                * workload.outputItem().bytes();
+    }
+
+    private static long end(FileChannel output, BuiltIn workload, Part part) throws IOException {
+        return output.size()
+                - (workload.items() - part.end()) * workload.outputItem().bytes();
     }
 
     private interface Piece {

@@ -13,5 +13,7 @@ public enum Ending {
     /** Its device, or its node's driver, failed under it. */
     FAULTED,
     /** Its program has no kernels for the device's architecture. */
-    INCOMPATIBLE
+    INCOMPATIBLE,
+    /** A root agent had no account to run it as. */
+    REFUSED
 }

@@ -22,8 +22,11 @@ import java.time.Instant;
 
 /** Ridge's one JSON dialect. Readers pass over fields that they do not know, so that a newer peer may add some. */
 public final class Json {
+    private static final int MAX_DEPTH = 64;
+
     public static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
                             .maxStringLength(PlanRequest.MAX_BYTES)
                             .build())
                     .build())

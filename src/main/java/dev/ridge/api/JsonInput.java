@@ -43,6 +43,10 @@ public final class JsonInput {
         return construct(merged, type, "");
     }
 
+    public static <T extends Record> T read(byte[] json, Class<T> type) {
+        return construct(Conformer.STRICT.conform(parse(json), type, ""), type, "");
+    }
+
     static JsonNode parse(byte[] json) {
         try (JsonParser parser = Json.MAPPER.createParser(json)) {
             parser.enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION.mappedFeature());

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * All that a node has. It replaces the node's last report, so sending it twice does no harm.
  *
  * @param driverFault why NVIDIA's driver does not work there
+ * @param asRoot whether its agent runs each job as the account of its owner
  */
 public record NodeReport(
         String name,
@@ -25,7 +26,8 @@ public record NodeReport(
         @Nullable Long cpus,
         @Nullable Long memoryMib,
         List<String> labels,
-        @Nullable Fault driverFault) {
+        @Nullable Fault driverFault,
+        boolean asRoot) {
     public NodeReport {
         labels = requireNonNullElse(labels, List.of());
     }

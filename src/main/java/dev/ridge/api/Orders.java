@@ -62,6 +62,8 @@ public record Orders(
      * @param variables for a command, over those of its own environment
      * @param part which of the workload's items, if not all
      * @param outputId names the output while it is being written
+     * @param account the one that a root agent is to run it as
+     * @param cores what it has reserved, like {@code hostMib}; zero for nothing
      */
     public record Assignment(
             long attempt,
@@ -73,10 +75,30 @@ public record Orders(
             Map<String, String> variables,
             @Nullable Long timeLimitSeconds,
             @Nullable Part part,
-            @Nullable String outputId) {
+            @Nullable String outputId,
+            @Nullable String account,
+            long cores,
+            long hostMib) {
         public Assignment {
             otherDeviceIds = requireNonNullElse(otherDeviceIds, List.of());
             variables = requireNonNullElse(variables, Map.of());
+        }
+
+        public Assignment as(@Nullable String owners) {
+            return new Assignment(
+                    attempt,
+                    job,
+                    deviceId,
+                    otherDeviceIds,
+                    shared,
+                    workload,
+                    variables,
+                    timeLimitSeconds,
+                    part,
+                    outputId,
+                    owners,
+                    cores,
+                    hostMib);
         }
 
         /** The output's path, if the node writes it to a shared file system and not through the server. */

@@ -1,28 +1,60 @@
 package dev.ridge.api;
 
+import dev.ridge.formats.Words;
 import dev.ridge.placement.Quota;
+import dev.ridge.workload.InvalidField;
+import dev.ridge.workload.JobSpec;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Somebody who submits jobs, with the fields of a {@link Quota}.
+ * Somebody with a token, with the fields of a {@link Quota}.
  *
+ * @param account the Unix account that the user's jobs run as under a root agent
  * @param token present only in the answer that made it
  */
 public record User(
         String name,
+        Role role,
+        @Nullable String account,
         double share,
         @Nullable Long maxGpus,
         @Nullable Long maxQueued,
-        @Nullable String token) {
+        @Nullable String token,
+        @Nullable Instant tokenExpiresAt) {
+    public User {
+        if (account != null && !account.matches("\\w[\\w.@$-]{0,63}")) {
+            throw new InvalidField(
+                    "account", "must be the name of a Unix account, not '" + Words.cut(account, 80) + "'");
+        }
+    }
+
     /** By name. */
     public record UserList(List<User> items) {}
+
+    /**
+     * The body of a request for a token.
+     *
+     * @param lifetimeSeconds null for one that never expires, which only an admin may ask for
+     */
+    public record TokenTerms(@Nullable Long lifetimeSeconds) {
+        public static final TokenTerms USUAL = new TokenTerms(365 * 86_400L);
+
+        public TokenTerms {
+            JobSpec.checkTimeLimit("lifetimeSeconds", lifetimeSeconds);
+        }
+    }
+
+    public static User named(String name) {
+        return new User(name, Role.USER, null, 1, null, null, null, null);
+    }
 
     public Quota quota() {
         return new Quota(share, maxGpus, maxQueued);
     }
 
-    public User with(String newToken) {
-        return new User(name, share, maxGpus, maxQueued, newToken);
+    public User with(@Nullable String newToken, @Nullable Instant expiresAt) {
+        return new User(name, role, account, share, maxGpus, maxQueued, newToken, expiresAt);
     }
 }

@@ -2,6 +2,7 @@ package dev.ridge.cli;
 
 import dev.ridge.agent.Agent;
 import dev.ridge.client.Http;
+import dev.ridge.client.Servers;
 import dev.ridge.formats.TextFile;
 import dev.ridge.host.Children;
 import dev.ridge.host.DataDirectory;
@@ -11,6 +12,7 @@ import dev.ridge.workload.InvalidField;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,7 +22,11 @@ import picocli.CommandLine.Option;
 final class AgentCommand implements Callable<Integer> {
     static final String DIRECTORY = "agent";
 
-    @Option(names = "--server", required = true, paramLabel = "URL", description = "The server's address.")
+    @Option(
+            names = "--server",
+            required = true,
+            paramLabel = "URL",
+            description = "The server's address, or those of several, parted by commas.")
     String server = "";
 
     @Option(
@@ -38,6 +44,13 @@ final class AgentCommand implements Callable<Integer> {
 
     @Option(names = "--name", paramLabel = "NODE", description = "The node's name. Default: the host's.")
     String name = Environment.hostName();
+
+    @Option(
+            names = "--ca-cert",
+            paramLabel = "PEM",
+            description = "The server's certificate, or its authority's. Default: RIDGE_CA_CERT, or the system's.")
+    @Nullable
+    Path certificates;
 
     @Mixin
     NodeOptions node;
@@ -61,7 +74,13 @@ final class AgentCommand implements Callable<Integer> {
         if (quiet) {
             Log.quieten();
         }
-        Http http = new Http(server, TextFile.read(joinTokenFile));
+        Http http = new Http(
+                new Servers(
+                        server,
+                        certificates != null
+                                ? certificates
+                                : Environment.get("RIDGE_CA_CERT").map(Path::of).orElse(null)),
+                TextFile.read(joinTokenFile));
         try (DataDirectory directory = DataDirectory.claim(data, "agent")) {
             Agent agent = Agent.start(http, directory, node.offering(name));
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {

@@ -2,6 +2,7 @@ package dev.ridge.cli;
 
 import dev.ridge.api.Json;
 import dev.ridge.client.Http;
+import dev.ridge.client.Servers;
 import dev.ridge.client.UserClient;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Failure;
@@ -33,7 +34,11 @@ final class ClientOptions {
         Optional<String> url = Environment.get("RIDGE_URL").filter(unused -> data == null);
         Optional<String> token = Environment.get("RIDGE_TOKEN").filter(unused -> data == null);
         if (url.isPresent() && token.isPresent()) {
-            return new UserClient(new Http(url.get(), token.get()));
+            return new UserClient(new Http(
+                    new Servers(
+                            url.get(),
+                            Environment.get("RIDGE_CA_CERT").map(Path::of).orElse(null)),
+                    token.get()));
         }
         Optional<String> local =
                 PrivateFiles.read(directory.resolve(DataDirectory.SERVER_URL)).map(String::strip);
@@ -44,8 +49,12 @@ final class ClientOptions {
             throw new BadInput("RIDGE_URL is set, so set RIDGE_TOKEN too: the server's admin.token holds one.");
         }
         return new UserClient(new Http(
-                local.orElseThrow(() -> new Failure("No server has run in " + directory
-                        + ": start one with `ridge server` or `ridge demo`, or set RIDGE_URL and RIDGE_TOKEN.")),
+                new Servers(
+                        local.orElseThrow(
+                                () -> new Failure(
+                                        "No server has run in " + directory
+                                                + ": start one with `ridge server` or `ridge demo`, or set RIDGE_URL and RIDGE_TOKEN.")),
+                        directory.resolve(DataDirectory.SERVER_CERTIFICATE)),
                 token.or(() -> PrivateFiles.read(directory.resolve(DataDirectory.ADMIN_TOKEN)))
                         .orElseThrow(() -> new Failure(directory + " holds no admin.token: set RIDGE_TOKEN."))));
     }

@@ -3,6 +3,7 @@ package dev.ridge.cli;
 import dev.ridge.api.Job;
 import dev.ridge.api.Json;
 import dev.ridge.client.Http;
+import dev.ridge.client.Servers;
 import dev.ridge.client.UserClient;
 import dev.ridge.formats.TextFile;
 import dev.ridge.host.DataDirectory;
@@ -34,8 +35,16 @@ final class DemoCommand implements Callable<Integer> {
             String url = service.startServer();
             service.startAgent(url, List.of("--quiet"));
             Path token = settings.data().resolve(DataDirectory.ADMIN_TOKEN);
-            List<Job> jobs =
-                    new Demo(new UserClient(new Http(url, TextFile.read(token))), json ? System.err : System.out).run();
+            List<Job> jobs = new Demo(
+                            new UserClient(new Http(
+                                    new Servers(
+                                            url,
+                                            settings.tls() == null
+                                                    ? null
+                                                    : settings.tls().certificate()),
+                                    TextFile.read(token))),
+                            json ? System.err : System.out)
+                    .run();
             if (json) {
                 System.out.println(Json.write(new Job.JobPage(jobs, null)));
             }

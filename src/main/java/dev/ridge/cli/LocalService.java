@@ -35,11 +35,6 @@ final class LocalService implements AutoCloseable {
 
     /** Returns the server's address. */
     String startServer() {
-        if (!settings.host().isLoopbackAddress()) {
-            Log.warn(
-                    "Listening on " + settings.host().getHostAddress()
-                            + " with plain HTTP, where tokens can be overheard: keep to a trusted network, or put a TLS proxy in front.");
-        }
         return server.start(settings);
     }
 
@@ -51,6 +46,9 @@ final class LocalService implements AutoCloseable {
                 settings.data().resolve(DataDirectory.JOIN_TOKEN).toString()));
         arguments.addAll(List.of(
                 "--data", settings.data().resolve(AgentCommand.DIRECTORY).toString()));
+        if (settings.tls() != null) {
+            arguments.add("--ca-cert=" + settings.tls().certificate());
+        }
         arguments.addAll(options);
         ProcessBuilder builder = Children.ridge(List.of("-XX:+UseSerialGC", "-Xms32m", "-Xmn16m"), arguments)
                 .redirectOutput(ProcessBuilder.Redirect.INHERIT);

@@ -36,12 +36,13 @@ final class LogsCommand implements Runnable {
     @Override
     public void run() {
         ByteArrayOutputStream gathered = new ByteArrayOutputStream();
-        PrintStream out = client.json ? new PrintStream(gathered, true, UTF_8) : System.out;
+        PrintStream out = client.json ? new PrintStream(gathered, true, UTF_8) : PlainText.standardOutput();
         if (follow) {
             new Follower(client.connect()).copyLog(id, task, out);
         } else {
             client.connect().log(id, task, 0, Duration.ZERO, out);
         }
+        out.flush();
         if (client.json) {
             System.out.println(Json.write(new LogText(id, gathered.toString(UTF_8))));
         }

@@ -4,6 +4,7 @@ import dev.ridge.api.Deed;
 import dev.ridge.api.DeviceFilter;
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.NodeInfo;
+import dev.ridge.api.Receipt;
 import dev.ridge.client.FleetClient;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Csv;
@@ -32,6 +33,7 @@ import picocli.CommandLine.Parameters;
             ActionCommand.SelfTest.class,
             LabelCommand.class,
             NodesCommand.Change.class,
+            NodesCommand.Revoke.class,
             HistoryCommand.class
         })
 final class NodesCommand implements Runnable, Targets {
@@ -43,6 +45,24 @@ final class NodesCommand implements Runnable, Targets {
 
     @Mixin
     ClientOptions client;
+
+    /** {@code ridge nodes revoke}. */
+    @CommandLine.Command(
+            name = "revoke",
+            description = "Revoke a node's credential. To keep its agent out, replace the join token first.")
+    static final class Revoke implements Runnable {
+        @Parameters(paramLabel = "NODE", description = "A node's name or id.")
+        String name = "";
+
+        @Mixin
+        ClientOptions client;
+
+        @Override
+        public void run() {
+            client.connect().fleet().revokeNode(name);
+            client.print(new Receipt(1, 0, List.of()), done -> "Revoked the credential of " + name + ".");
+        }
+    }
 
     /** {@code ridge nodes set}. */
     @CommandLine.Command(name = "set", description = "Set the power supply of nodes.")

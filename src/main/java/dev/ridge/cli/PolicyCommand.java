@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.ridge.client.UserClient;
 import dev.ridge.formats.Durations;
 import dev.ridge.formats.Words;
+import dev.ridge.placement.Policy;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,34 @@ final class PolicyCommand implements Runnable {
     @Nullable
     String alertWebhook;
 
+    @Option(
+            names = "--keep-jobs",
+            paramLabel = "TIME",
+            description = "Remove ended jobs, with their logs, after this long, such as 90d; or none.")
+    @Nullable
+    String keepJobs;
+
+    @Option(
+            names = "--keep-logs",
+            paramLabel = "TIME",
+            description = "Remove the logs of ended jobs after this long, such as 90d; or none.")
+    @Nullable
+    String keepLogs;
+
+    @Option(
+            names = "--keep-files",
+            paramLabel = "TIME",
+            description = "Remove uploads and outputs after this long, such as 90d; or none.")
+    @Nullable
+    String keepFiles;
+
+    @Option(
+            names = "--keep-telemetry",
+            paramLabel = "TIME",
+            description = "Remove telemetry after this long, such as 90d; or none.")
+    @Nullable
+    String keepTelemetry;
+
     @Mixin
     ClientOptions client;
 
@@ -79,31 +108,53 @@ final class PolicyCommand implements Runnable {
                         defaultTimeLimit,
                         text -> Durations.parse(text).toSeconds())
                 .setOrClear("alertWebhook", alertWebhook, address -> address)
+                .setOrClear(
+                        "keepJobsSeconds",
+                        keepJobs,
+                        text -> Durations.parse(text).toSeconds())
+                .setOrClear(
+                        "keepLogsSeconds",
+                        keepLogs,
+                        text -> Durations.parse(text).toSeconds())
+                .setOrClear(
+                        "keepFilesSeconds",
+                        keepFiles,
+                        text -> Durations.parse(text).toSeconds())
+                .setOrClear(
+                        "keepTelemetrySeconds",
+                        keepTelemetry,
+                        text -> Durations.parse(text).toSeconds())
                 .set("webhooks", List.of("none").equals(webhooks) ? List.of() : webhooks);
         UserClient server = client.connect();
         client.print(
-                patch.fields().isEmpty() ? server.policy() : server.changePolicy(patch.fields()),
-                policy -> Table.ofDetails()
-                        .row("Objective", Words.of(policy.objective()))
-                        .row(
-                                "Aging",
-                                "one point of priority for " + Durations.format((double) policy.agingSeconds())
-                                        + " of waiting")
-                        .row("Half-life of use", Durations.format((double) policy.halfLifeSeconds()))
-                        .row("Grace", Durations.format((double) policy.graceSeconds()))
-                        .row(
-                                "Probes",
-                                policy.probeSeconds() == 0
-                                        ? "none"
-                                        : "up to " + Durations.format(policy.probeSeconds()))
-                        .row(
-                                "Default time limit",
-                                policy.defaultTimeLimitSeconds() == null
-                                        ? "none"
-                                        : Durations.format((double) policy.defaultTimeLimitSeconds()))
-                        .row("Webhooks", policy.webhooks().isEmpty() ? "none" : String.join(", ", policy.webhooks()))
-                        .row("Alert webhook", requireNonNullElse(policy.alertWebhook(), "none"))
-                        .toString());
+                patch.fields().isEmpty() ? server.policy() : server.changePolicy(patch.fields()), PolicyCommand::text);
+    }
+
+    private static String text(Policy policy) {
+        return Table.ofDetails()
+                .row("Objective", Words.of(policy.objective()))
+                .row(
+                        "Aging",
+                        "one point of priority for " + Durations.format((double) policy.agingSeconds()) + " of waiting")
+                .row("Half-life of use", Durations.format((double) policy.halfLifeSeconds()))
+                .row("Grace", Durations.format((double) policy.graceSeconds()))
+                .row("Probes", policy.probeSeconds() == 0 ? "none" : "up to " + Durations.format(policy.probeSeconds()))
+                .row(
+                        "Default time limit",
+                        policy.defaultTimeLimitSeconds() == null
+                                ? "none"
+                                : Durations.format((double) policy.defaultTimeLimitSeconds()))
+                .row("Webhooks", policy.webhooks().isEmpty() ? "none" : String.join(", ", policy.webhooks()))
+                .row("Alert webhook", requireNonNullElse(policy.alertWebhook(), "none"))
+                .row("Keeps jobs", kept(policy.keepJobsSeconds()))
+                .row("Keeps logs", kept(policy.keepLogsSeconds()))
+                .row("Keeps files", kept(policy.keepFilesSeconds()))
+                .row("Keeps telemetry", kept(policy.keepTelemetrySeconds()))
+                .toString();
+    }
+
+    private static String kept(@Nullable Long seconds) {
+        return seconds == null ? "for ever" : Durations.format((double) seconds);
     }
 
     private static @Nullable Long seconds(@Nullable Duration duration) {

@@ -28,9 +28,14 @@ final class ProgressBar {
     private @Nullable JobState shown;
 
     static boolean onTerminal() {
+        return isTerminal(2) && !"dumb".equals(System.getenv("TERM"));
+    }
+
+    static boolean isTerminal(int descriptor) {
         try {
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*")
-                    && !"dumb".equals(System.getenv("TERM"));
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString()
+                    .matches("/dev/(pts/|tty).*");
         } catch (IOException e) {
             return false;
         }

@@ -121,7 +121,7 @@ final class SubmitCommand implements Callable<Integer> {
     private Job follow(UserClient server, Job submitted) {
         System.err.println(JobText.status(submitted));
         Follower follower = new Follower(server);
-        follower.copyLog(submitted.id(), null, client.json ? System.err : System.out);
+        follower.copyLog(submitted.id(), null, client.json ? System.err : PlainText.standardOutput());
         Job ended = follower.await(server.job(submitted.id(), Duration.ZERO));
         System.err.println(JobText.status(ended));
         return ended;

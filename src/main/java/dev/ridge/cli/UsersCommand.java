@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ridge.api.Receipt;
 import dev.ridge.api.User;
+import dev.ridge.formats.Durations;
 import dev.ridge.formats.Numbers;
+import dev.ridge.formats.Words;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -19,6 +22,7 @@ import picocli.CommandLine.Parameters;
             UsersCommand.Add.class,
             UsersCommand.Change.class,
             UsersCommand.Token.class,
+            UsersCommand.Revoke.class,
             UsersCommand.Remove.class
         })
 final class UsersCommand implements Runnable {
@@ -36,6 +40,17 @@ final class UsersCommand implements Runnable {
 
     /** What a user is entitled to. */
     static final class Entitlement {
+        @Option(names = "--role", paramLabel = "ROLE", description = "viewer, user (the default) or admin.")
+        @Nullable
+        String role;
+
+        @Option(
+                names = "--account",
+                paramLabel = "NAME",
+                description = "The Unix account that a root agent runs the user's jobs as, or none.")
+        @Nullable
+        String account;
+
         @Option(names = "--share", paramLabel = "N", description = "The user's weight in fair share. Default: 1.")
         @Nullable
         Double share;
@@ -53,6 +68,8 @@ final class UsersCommand implements Runnable {
 
         Patch patch() {
             return new Patch()
+                    .set("role", role)
+                    .setOrClear("account", account, name -> name)
                     .set("share", share)
                     .setOrClear("maxGpus", maxGpus, Numbers::whole)
                     .setOrClear("maxQueued", maxQueued, Numbers::whole);
@@ -79,7 +96,7 @@ final class UsersCommand implements Runnable {
     }
 
     /** {@code ridge users set}. */
-    @CommandLine.Command(name = "set", description = "Change a user's share or quotas.")
+    @CommandLine.Command(name = "set", description = "Change a user's role, account, share or quotas.")
     static final class Change implements Runnable {
         @Mixin
         Named user;
@@ -103,9 +120,38 @@ final class UsersCommand implements Runnable {
         @Mixin
         Named user;
 
+        @Option(names = "--expires", paramLabel = "TIME", description = "After this long, or none. Default: 365d.")
+        @Nullable
+        String expires;
+
         @Override
         public void run() {
-            user.client.print(user.client.connect().newToken(user.name), changed -> requireNonNull(changed.token()));
+            user.client.print(
+                    user.client
+                            .connect()
+                            .newToken(
+                                    user.name,
+                                    new Patch()
+                                            .setOrClear(
+                                                    "lifetimeSeconds",
+                                                    expires,
+                                                    text -> Durations.parse(text)
+                                                            .toSeconds())
+                                            .fields()),
+                    changed -> requireNonNull(changed.token()));
+        }
+    }
+
+    /** {@code ridge users revoke}. */
+    @CommandLine.Command(name = "revoke", description = "Make a user's token stop working.")
+    static final class Revoke implements Runnable {
+        @Mixin
+        Named user;
+
+        @Override
+        public void run() {
+            user.client.connect().revokeToken(user.name);
+            user.client.print(new Receipt(1, 0, List.of()), done -> "Revoked the token of " + user.name + ".");
         }
     }
 
@@ -128,8 +174,15 @@ final class UsersCommand implements Runnable {
     }
 
     private static String table(List<User> users) {
-        Table table = new Table("USER", ">SHARE", ">MAX GPUS", ">MAX QUEUED");
-        users.forEach(user -> table.row(user.name(), Numbers.brief(user.share()), user.maxGpus(), user.maxQueued()));
+        Table table = new Table("USER", "ROLE", "ACCOUNT", ">SHARE", ">MAX GPUS", ">MAX QUEUED", "TOKEN EXPIRES");
+        users.forEach(user -> table.row(
+                user.name(),
+                Words.of(user.role()),
+                user.account(),
+                Numbers.brief(user.share()),
+                user.maxGpus(),
+                user.maxQueued(),
+                Table.cell(user.tokenExpiresAt(), Instant::toString)));
         return table.toString();
     }
 }

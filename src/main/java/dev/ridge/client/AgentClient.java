@@ -2,28 +2,44 @@ package dev.ridge.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ridge.api.Credential;
 import dev.ridge.api.Errand;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
 import dev.ridge.api.StoredFile;
 import dev.ridge.client.Http.Request;
+import java.net.HttpURLConnection;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Map;
 
 /** The routes for one node's agent. Every call may be repeated. */
 public final class AgentClient {
+    private final Http joining;
+    private final Credential credential;
     private final Http http;
     private final String node;
 
-    public AgentClient(Http http, String nodeId) {
-        this.http = http;
+    /** {@code joining} has the join token, which only gets the node its credential. */
+    public AgentClient(Http joining, String nodeId, Credential credential) {
+        this.joining = joining;
+        this.credential = credential;
+        this.http = joining.with(credential.token());
         this.node = "/agents/" + nodeId;
     }
 
+    /** If the server does not know the node's credential, the join token is traded for it first. */
     public NodeReport.Calibrated report(NodeReport report) {
-        return http.send(Request.json("PUT", node, report), NodeReport.Calibrated.class);
+        try {
+            return http.send(Request.json("PUT", node, report), NodeReport.Calibrated.class);
+        } catch (Http.Refused e) {
+            if (e.status() != HttpURLConnection.HTTP_UNAUTHORIZED) {
+                throw e;
+            }
+            joining.send(Request.json("PUT", node + "/credential", credential));
+            return http.send(Request.json("PUT", node, report), NodeReport.Calibrated.class);
+        }
     }
 
     public Orders orders(Orders.Holding holding) {

@@ -15,6 +15,7 @@ import dev.ridge.client.Http.Request;
 import dev.ridge.formats.Words;
 import java.net.URLEncoder;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The routes of the inventory. */
@@ -81,6 +82,10 @@ public final class FleetClient {
         return http.send(
                 Request.get("/history?limit=" + limit + parameter("device", device) + parameter("node", node)),
                 Deed.DeedList.class);
+    }
+
+    public void revokeNode(String id) {
+        http.send(new Request("DELETE", path("nodes", id) + "/credential", Map.of(), null));
     }
 
     public Checkup doctor() {

@@ -9,8 +9,8 @@ import dev.ridge.formats.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.ConnectException;
 import java.net.HttpURLConnection;
-import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -18,18 +18,26 @@ import java.nio.channels.FileChannel;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import javax.net.ssl.SSLHandshakeException;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Requests to one server with one token. It stands on {@link HttpURLConnection}, which starts far sooner than Java's newer client. */
 public final class Http {
     private static final int BUFFER_BYTES = 1 << 18;
+    private static final int TOO_MANY_REQUESTS = 429;
+    private static final int MAX_TRIES = 10;
+    /** An agent must give up on a server that has hung before another takes its node for silent. */
+    private static final int POLL_MILLIS = 15_000;
+
     private static final int CONNECT_MILLIS = 5000;
 
     /** Longer than any wait that Ridge asks a server for, and than it takes to bring an upload to its disk. */
     private static final int READ_MILLIS = 120_000;
 
-    private final String server;
+    private final Servers servers;
     private final String token;
 
     /** No answer came, or one that says to try again later. */
@@ -118,18 +126,23 @@ public final class Http {
     }
 
     public Http(String server, String token) {
-        this.server = server.strip().replaceAll("/+$", "");
+        this(new Servers(server, null), token);
+    }
+
+    public Http(Servers servers, String token) {
+        this.servers = servers;
         this.token = token.strip();
-        if (!this.server.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
-            throw new BadInput("'" + server + "' is not a server's address such as http://127.0.0.1:7433");
-        }
         if (!this.token.matches("\\p{Graph}+")) {
             throw new BadInput("The token must be one word, as in the server's admin.token or join.token.");
         }
     }
 
     public String server() {
-        return server;
+        return servers.current();
+    }
+
+    Http with(String otherToken) {
+        return new Http(servers, otherToken);
     }
 
     <T> T send(Request request, Class<T> answer) {
@@ -168,27 +181,43 @@ public final class Http {
         }
     }
 
+    /** A server that takes no connection has seen nothing, so the next is tried at once. A short wait that the server asks for is kept, a few times. */
     <T> T stream(Request request, Reader<T> reader) {
-        try {
-            HttpURLConnection connection = open(request);
-            if (connection.getResponseCode() >= 300) {
-                throw failure(connection);
+        for (int tries = 1; ; tries++) {
+            String server = servers.current();
+            try {
+                HttpURLConnection connection = open(server, request);
+                if (connection.getResponseCode() == TOO_MANY_REQUESTS
+                        && connection.getHeaderFieldInt("Retry-After", 0) == 1
+                        && tries < MAX_TRIES) {
+                    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+                    continue;
+                }
+                if (connection.getResponseCode() >= 300) {
+                    throw failure(server, connection);
+                }
+                try (InputStream body = connection.getInputStream()) {
+                    return reader.read(connection, body);
+                }
+            } catch (SSLHandshakeException e) {
+                throw new Failure(
+                        "The certificate of " + server + " is not trusted (" + Failure.describeRoot(e)
+                                + "): name it, or its authority's, in RIDGE_CA_CERT.",
+                        e);
+            } catch (IOException e) {
+                servers.failed(server);
+                if (tries >= servers.count() || !(e instanceof ConnectException || e instanceof UnknownHostException)) {
+                    throw new Unreachable(
+                            server, e instanceof UnknownHostException ? "no such host" : Failure.describe(e));
+                }
             }
-            try (InputStream body = connection.getInputStream()) {
-                return reader.read(connection, body);
-            }
-        } catch (UnknownHostException e) {
-            throw new Unreachable(server, "no such host");
-        } catch (IOException e) {
-            throw new Unreachable(server, Failure.describe(e));
         }
     }
 
-    private HttpURLConnection open(Request request) throws IOException {
-        HttpURLConnection connection = (HttpURLConnection)
-                URI.create(server + "/api/v1" + request.path()).toURL().openConnection();
+    private HttpURLConnection open(String server, Request request) throws IOException {
+        HttpURLConnection connection = servers.open(server, "/api/v1" + request.path());
         connection.setConnectTimeout(CONNECT_MILLIS);
-        connection.setReadTimeout(READ_MILLIS);
+        connection.setReadTimeout(request.path().endsWith("/orders") ? POLL_MILLIS : READ_MILLIS);
         connection.setInstanceFollowRedirects(false);
         connection.setRequestMethod(request.method());
         connection.setRequestProperty("Authorization", "Bearer " + token);
@@ -200,8 +229,11 @@ public final class Http {
         return connection;
     }
 
-    private Failure failure(HttpURLConnection connection) throws IOException {
+    private Failure failure(String server, HttpURLConnection connection) throws IOException {
         int status = connection.getResponseCode();
+        if (status > HttpURLConnection.HTTP_INTERNAL_ERROR) {
+            servers.failed(server);
+        }
         try (InputStream body = connection.getErrorStream()) {
             // Only Ridge's own answers are believed: a proxy's 404 must not pass for the server's.
             if (body == null || !String.valueOf(connection.getContentType()).startsWith(Problem.MEDIA_TYPE)) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ridge.api.Accuracy;
 import dev.ridge.api.Alert;
+import dev.ridge.api.AuditEntry;
 import dev.ridge.api.CardList;
 import dev.ridge.api.DeviceFilter;
 import dev.ridge.api.DeviceInfo;
@@ -216,8 +217,16 @@ public final class UserClient {
         return http.send(patch(user(name), fields), User.class);
     }
 
-    public User newToken(String name) {
-        return http.send(Request.json("POST", user(name) + "/token", Map.of()), User.class);
+    public User newToken(String name, JsonNode terms) {
+        return http.send(Request.json("POST", user(name) + "/token", terms), User.class);
+    }
+
+    public void revokeToken(String name) {
+        http.send(new Request("DELETE", user(name) + "/token", Map.of(), null));
+    }
+
+    public AuditEntry.AuditList audit(long limit) {
+        return http.send(Request.get("/audit?limit=" + limit), AuditEntry.AuditList.class);
     }
 
     public void removeUser(String name) {

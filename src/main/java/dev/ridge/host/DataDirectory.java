@@ -14,6 +14,9 @@ import java.util.function.Supplier;
 public final class DataDirectory implements AutoCloseable {
     public static final String ADMIN_TOKEN = "admin.token";
     public static final String JOIN_TOKEN = "join.token";
+    public static final String SERVER_ID = "server.id";
+    public static final String STORE_ID = "store.id";
+    public static final String SERVER_CERTIFICATE = "server.crt";
     public static final String SERVER_URL = "server.url";
 
     private final Path root;

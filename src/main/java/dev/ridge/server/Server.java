@@ -1,18 +1,24 @@
 package dev.ridge.server;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.formats.Failure;
+import dev.ridge.formats.TextFile;
 import dev.ridge.host.DataDirectory;
+import dev.ridge.host.Environment;
 import dev.ridge.host.Log;
 import dev.ridge.host.Ports;
 import dev.ridge.host.PrivateFiles;
 import dev.ridge.server.database.Database;
 import dev.ridge.server.database.EmbeddedPostgres;
-import dev.ridge.server.database.Leadership;
 import io.quarkus.runtime.Application;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +32,19 @@ public final class Server implements AutoCloseable {
      *
      * @param port 0 for any free one
      * @param database null for a PostgreSQL of the server's own
+     * @param url where others reach it; null for the address that it listens on
      */
     public record Settings(
-            Path data, InetAddress host, int port, @Nullable Database database) {}
+            Path data,
+            InetAddress host,
+            int port,
+            @Nullable Database database,
+            Path store,
+            @Nullable Tls tls,
+            @Nullable String url) {}
+
+    /** Files in PEM. */
+    public record Tls(Path certificate, Path key) {}
 
     /** Returns the server's address once it answers there. */
     public synchronized String start(Settings settings) {
@@ -41,7 +57,15 @@ public final class Server implements AutoCloseable {
         Database database = settings.database() != null
                 ? settings.database()
                 : keep(EmbeddedPostgres.start(data, breakdown::complete)).database();
-        keep(Leadership.take(database, breakdown::complete));
+        database.check();
+        data.line(DataDirectory.SERVER_ID, () -> DataDirectory.randomHex(6));
+        markStore(settings.store());
+        String url = requireNonNullElse(
+                settings.url(),
+                (settings.tls() == null ? "http://" : "https://") + dialable(settings.host()) + ":" + port);
+        configure("ridge.server.url", url);
+        configure("ridge.server.store", settings.store().toString());
+        Optional.ofNullable(settings.tls()).ifPresent(tls -> secure(tls, port, data));
 
         configure("ridge.server.data", data.resolve("").toString());
         configure("quarkus.http.host", settings.host().getHostAddress());
@@ -51,9 +75,32 @@ public final class Server implements AutoCloseable {
         configure("quarkus.datasource.password", database.password());
         startQuarkus();
 
-        String url = "http://" + dialable(settings.host()) + ":" + port;
         PrivateFiles.write(data.resolve(DataDirectory.SERVER_URL), url + "\n");
         return url;
+    }
+
+    /** Its own agent and local clients trust the very certificate, so they need no authority and no name. */
+    private static void secure(Tls tls, int port, DataDirectory data) {
+        PrivateFiles.write(data.resolve(DataDirectory.SERVER_CERTIFICATE), TextFile.read(tls.certificate()));
+        configure("quarkus.http.ssl-port", Integer.toString(port));
+        configure("quarkus.http.insecure-requests", "disabled");
+        configure("quarkus.http.ssl.certificate.files", tls.certificate().toString());
+        configure("quarkus.http.ssl.certificate.key-files", tls.key().toString());
+        configure(
+                "ridge.server.certificates",
+                Environment.get("RIDGE_CA_CERT").orElse(tls.certificate().toString()));
+    }
+
+    /** By this mark a server can tell that it does not share the store of the one before it. */
+    private static void markStore(Path store) {
+        try {
+            Path mark = PrivateFiles.directory(store).resolve(DataDirectory.STORE_ID);
+            if (!Files.exists(mark)) {
+                PrivateFiles.write(mark, DataDirectory.randomHex(6));
+            }
+        } catch (IOException e) {
+            throw new Failure("Cannot use " + store + " as the store: " + Failure.describe(e), e);
+        }
     }
 
     /** Completes, with the cause in a sentence, if the server cannot go on. */

@@ -10,14 +10,31 @@
 set -u
 marker=$2
 
-# The job's processes: those in its session, and those that left it but still carry its variable.
+# The job's processes: those in its cgroup. Without one, those in its session, and those that left it but still carry its
+# variable or its mark, which is a limit that every process inherits.
 members() {
+  if [ -s cgroup ] && read -r group <cgroup; then
+    while read -r pid; do echo "$pid"; done 2>/dev/null <"$group/cgroup.procs"
+    return 0
+  fi
   {
     if [ -s session ] && read -r leader <session; then
       grep -lsE "\) [^ZX] [0-9]+ [0-9]+ $leader " /proc/[0-9]*/stat
     fi
     grep -lszxF "RIDGE_ATTEMPT=$marker" /proc/[0-9]*/environ
+    if [ -s mark ] && read -r mark <mark; then
+      grep -lsE "^Max file locks +[0-9]+ +$mark " /proc/[0-9]*/limits | while read -r file; do
+        grep -lsE '\) [^ZX] ' "${file%limits}stat"
+      done
+    fi
   } | cut -d/ -f3 | sort -u
+}
+
+# Notes whether the kernel ended a process of the job for want of memory, and removes its cgroup.
+leave_cgroup() {
+  [ -s cgroup ] && read -r group <cgroup || return 0
+  [ ! -e "$group/memory.events" ] || ! grep -q '^oom_kill [1-9]' "$group/memory.events" || : >oom
+  rmdir "$group" 2>/dev/null
 }
 
 # shellcheck disable=SC2086 # $left is a list of numbers.
@@ -30,6 +47,7 @@ sweep() {
       kill -TERM $left 2>/dev/null
     elif [ $tenths -ge $grace_tenths ]; then
       kill -KILL $left 2>/dev/null
+      [ ! -s cgroup ] || echo 1 2>/dev/null >"$(cat cgroup)/cgroup.kill"
     fi
     sleep 0.1
     tenths=$((tenths + 1))
@@ -74,7 +92,7 @@ copy_log() {
 
 run() {
   echo $$ >supervisor
-  mkfifo output || exit
+  mkfifo -m 666 output || exit
   copy_log "$2" <output &
   copier=$!
   start=$(date +%s.%N)
@@ -83,6 +101,7 @@ run() {
   (exec setsid sh launch >output 2>&1)
   ending="$? $start $(date +%s.%N) $(cat why 2>/dev/null)"
   sweep
+  leave_cgroup
   # A process that escaped the sweep may hold the pipe for ever.
   (sleep 2 && kill $copier) &
   wait $copier
@@ -92,6 +111,9 @@ run() {
 
 case $1 in
 run) run "$3" "$4" ;;
-stop) stop "$3" "${4:-}" ;;
+stop)
+  stop "$3" "${4:-}"
+  [ "$3" != lost ] || leave_cgroup
+  ;;
 limit) change_limit "$3" ;;
 esac

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ridge.api.Credential;
 import dev.ridge.api.Ending;
 import dev.ridge.api.Estimate;
 import dev.ridge.api.Job;
@@ -229,8 +230,10 @@ class ApiIT {
     void anAgentsLateWordChangesNothing() {
         Job job = cluster.ended(cluster.submit(TRUE));
         long attempt = job.attempts().get(0).id();
-        AgentClient agent =
-                new AgentClient(new Http(cluster.url(), cluster.secret("join.token")), cluster.secret("agent/node.id"));
+        AgentClient agent = new AgentClient(
+                new Http(cluster.url(), cluster.secret("join.token")),
+                cluster.secret("agent/node.id"),
+                new Credential(cluster.secret("agent/node.token")));
 
         agent.end(attempt, Outcome.bare(Ending.FAILED, Instant.now(), Instant.now(), "late"), false);
         agent.appendLog(attempt, 0, ByteBuffer.wrap(new byte[] {'x'}));

@@ -21,7 +21,6 @@ import dev.ridge.testing.StandInNvml;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
@@ -203,15 +202,12 @@ class HealthIT extends OnWatchedCards {
 
     @Test
     void aCardIsFreeOnlyOnceWhatItsJobLeftBehindHasGone() throws IOException {
-        long job = submit(
-                "leaky",
-                on(FIRST),
-                "setsid env -i sleep 100 >/dev/null 2>&1 & echo $! 2048 >$card/processes; sleep 0.3");
+        Process stray = new ProcessBuilder("sleep", "100").start();
+        long pid = stray.pid();
+        long job = submit("leaky", on(FIRST), "echo " + pid + " 2048 >$card/processes; sleep 0.3");
         long next = submit("next", on(FIRST), "true");
 
         assertThat(cluster.ended(job).state()).isEqualTo(JobState.SUCCEEDED);
-        long pid = Long.parseLong(
-                Files.readString(nvml.directory(FIRST).resolve("processes")).split(" ", 2)[0]);
         try {
             assertThat(fleet().device(FIRST).state()).isEqualTo(DeviceState.OCCUPIED);
             assertThat(fleet().device(FIRST).notes()).contains("Its last job left processes on it: " + pid + ".");

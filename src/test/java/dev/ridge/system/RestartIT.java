@@ -78,7 +78,7 @@ class RestartIT {
             assertThat(cluster.client().devices().items())
                     .extracting(DeviceInfo::state)
                     .containsOnly(DeviceState.OFFLINE);
-            assertThat(cluster.job(endsMeanwhile).reason()).contains("node is offline");
+            assertThat(cluster.job(endsMeanwhile).reason()).contains("node is offline or unreachable");
             assertThat(cluster.client().cancel(cancelled).state()).isEqualTo(JobState.CANCELLED);
             long waiting = cluster.shell("true");
             assertThat(cluster.job(waiting).reason())

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobFilter;
@@ -13,6 +14,7 @@ import dev.ridge.api.Json;
 import dev.ridge.api.Usage;
 import dev.ridge.client.Http;
 import dev.ridge.client.UserClient;
+import dev.ridge.host.Account;
 import dev.ridge.testing.Program;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.JobSpec;
@@ -32,7 +34,16 @@ class SharedClusterIT extends OnFourGpus {
     void aUserKeepsToTheQuotasChangesOnlyOwnJobsAndShowsInTheUsage() {
         UserClient user = new UserClient(new Http(
                 cluster.url(),
-                cluster.ridge("users", "add", "guest", "--max-gpus", "1", "--max-queued", "2")
+                cluster.ridge(
+                                "users",
+                                "add",
+                                "guest",
+                                "--account",
+                                Account.ownName(),
+                                "--max-gpus",
+                                "1",
+                                "--max-queued",
+                                "2")
                         .out()));
         JobSpec sleeper = JobSpec.of(null, new Command(List.of("sleep", "600"), Map.of(), null, "sleeper", null));
         long admins = submit(FOREVER, "");
@@ -42,7 +53,8 @@ class SharedClusterIT extends OnFourGpus {
                 .containsExactly(null, "it waits for its owner's quota of 1 GPU");
         assertThatThrownBy(() -> user.submit(sleeper)).hasMessage("guest has 2 unfinished jobs, and may have 2.");
         assertThatThrownBy(() -> user.cancel(admins)).hasMessageContaining("is admin's");
-        assertThatThrownBy(() -> user.newToken("admin")).hasMessageContaining("only the admin");
+        assertThatThrownBy(() -> user.newToken("admin", Json.read("{}", JsonNode.class)))
+                .hasMessageContaining("only the admin");
         assertThat(cluster.client().usage(Usage.By.USER, Instant.EPOCH).items())
                 .filteredOn(row -> row.name().equals("guest"))
                 .singleElement()

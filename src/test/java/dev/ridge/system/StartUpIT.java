@@ -81,7 +81,7 @@ class StartUpIT {
     }
 
     @Test
-    void anExternalDatabaseServesOneServerAtATime(@TempDir Path host, @TempDir Path other) throws Exception {
+    void anExternalDatabaseServesAndItsPasswordIsNeverShown(@TempDir Path host, @TempDir Path other) throws Exception {
         try (DataDirectory data = DataDirectory.claim(host, "server");
                 EmbeddedPostgres postgres = EmbeddedPostgres.start(data, death -> {});
                 Connection connection = postgres.database().connect();
@@ -97,10 +97,6 @@ class StartUpIT {
 
             assertThat(cluster.job(cluster.shell("true")).state()).isEqualTo(JobState.QUEUED);
             assertThat(cluster.data().resolve("postgres")).doesNotExist();
-            assertOneSentence(
-                    second.with("RIDGE_DB_URL", url).ridge("server", "--port", "0"),
-                    1,
-                    "Another Ridge server is using the database");
             Program.Ended wrong =
                     second.with("RIDGE_DB_URL", url.replace("p%40ss", "hush")).ridge("server", "--port", "0");
             assertOneSentence(wrong, 1, "password authentication failed", "check RIDGE_DB_URL");

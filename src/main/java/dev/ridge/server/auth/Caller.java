@@ -1,14 +1,18 @@
 package dev.ridge.server.auth;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.ridge.server.web.Params;
 import jakarta.enterprise.context.RequestScoped;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The holder of this request's token. */
 @RequestScoped
 public class Caller {
     private @Nullable Grant grant;
+    private byte @Nullable [] body;
 
     void identify(Grant found) {
         grant = found;
@@ -16,5 +20,16 @@ public class Caller {
 
     public Grant grant() {
         return requireNonNull(grant);
+    }
+
+    /** Reads the request's JSON, and keeps it for the audit log. */
+    public byte[] json(InputStream stream) {
+        body = Params.bytes(stream);
+        return body;
+    }
+
+    @Nullable
+    String body() {
+        return body == null ? null : new String(body, UTF_8);
     }
 }

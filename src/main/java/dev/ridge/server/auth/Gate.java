@@ -2,25 +2,41 @@ package dev.ridge.server.auth;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.ridge.api.Role;
 import dev.ridge.server.web.Problems;
+import dev.ridge.server.web.Rebuff;
 import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
+import java.net.URI;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
+import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 
-/** Stands before every route, so that a new one cannot be left open by mistake. */
+/** Stands before every route, so that a new one cannot be left open by mistake: without a mark, a GET is for viewers and anything else for users. */
 class Gate {
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
+    /** What an admin does here is a user's work, and no use of an admin's powers. */
+    private static final Set<String> EVERYDAY = Set.of("/jobs", "/estimates", "/files", "/plans");
+
+    private static final String AUDITED = "ridge.audited";
 
     private final Tokens tokens;
+    private final Oidc oidc;
+    private final RateLimit rate;
+    private final Audit audit;
     private final Caller caller;
 
-    Gate(Tokens tokens, Caller caller) {
+    Gate(Tokens tokens, Oidc oidc, RateLimit rate, Audit audit, Caller caller) {
         this.tokens = tokens;
+        this.oidc = oidc;
+        this.rate = rate;
+        this.audit = audit;
         this.caller = caller;
     }
 
@@ -35,25 +51,86 @@ class Gate {
             return challenge(
                     "Authorization: send the header `Authorization: Bearer TOKEN`; the server's admin.token holds one.");
         }
-        Optional<Grant> grant = tokens.find(bearer.group(1));
-        grant.ifPresent(caller::identify);
-        return grant.isPresent() ? Optional.empty() : challenge("Authorization: this server does not know the token.");
+        Optional<Grant> grant;
+        try {
+            grant = tokens.find(bearer.group(1))
+                    .or(() -> oidc.name(bearer.group(1)).flatMap(tokens::user));
+        } catch (Rebuff e) {
+            return challenge(e.getMessage());
+        }
+        if (grant.isEmpty()) {
+            return challenge("Authorization: this server does not know the token.");
+        }
+        caller.identify(grant.get());
+        return grant.get().scope() != Grant.Scope.USER
+                        || rate.admits(grant.get().owner())
+                ? Optional.empty()
+                : Optional.of(Response.fromResponse(Problems.of(429, "Too many requests; try again in a second."))
+                        .header(HttpHeaders.RETRY_AFTER, null)
+                        .header(HttpHeaders.RETRY_AFTER, 1)
+                        .build());
     }
 
     @ServerRequestFilter
-    public Optional<Response> authorize(ResourceInfo route) {
-        boolean forAgents = route.getResourceClass().isAnnotationPresent(ForAgents.class);
-        if (forAgents == (caller.grant().scope() == Grant.Scope.AGENT)) {
-            return route.getResourceMethod().isAnnotationPresent(ForAdmin.class)
-                            && !caller.grant().admin()
-                    ? Optional.of(Problems.of(403, "Authorization: only the admin may do this."))
-                    : Optional.empty();
+    public Optional<Response> authorize(ResourceInfo route, ContainerRequestContext request) {
+        Grant grant = caller.grant();
+        if (route.getResourceClass().isAnnotationPresent(ForAgents.class)) {
+            return refusalToAgent(grant, request).map(why -> Problems.of(403, "Authorization: " + why));
         }
-        return Optional.of(Problems.of(
-                403,
-                forAgents
-                        ? "Authorization: an agent needs the server's join.token, and this is a user's token."
-                        : "Authorization: this is the join token, which only agents may use."));
+        if (grant.scope() != Grant.Scope.USER) {
+            return Optional.of(Problems.of(
+                    403,
+                    "Authorization: this is "
+                            + (grant.scope() == Grant.Scope.AGENT ? "the join token" : "a node's credential")
+                            + ", which only agents may use."));
+        }
+        boolean reads = Set.of("GET", "HEAD").contains(request.getMethod());
+        Role needed = route.getResourceMethod().isAnnotationPresent(ForAdmin.class)
+                ? Role.ADMIN
+                : reads || route.getResourceMethod().isAnnotationPresent(ForViewers.class) ? Role.VIEWER : Role.USER;
+        if (!reads
+                && (needed == Role.ADMIN
+                        || (grant.admin()
+                                && !EVERYDAY.contains(request.getUriInfo().getPath())))) {
+            URI uri = request.getUriInfo().getRequestUri();
+            request.setProperty(
+                    AUDITED,
+                    audit.begin(
+                            grant.owner(),
+                            request.getMethod() + " " + request.getUriInfo().getPath()
+                                    + (uri.getQuery() == null ? "" : "?" + uri.getQuery())));
+        }
+        return grant.role().compareTo(needed) >= 0
+                ? Optional.empty()
+                : Optional.of(Problems.of(
+                        403,
+                        "Authorization: "
+                                + (needed == Role.ADMIN ? "only the admin may do this." : "a viewer may only look.")));
+    }
+
+    @ServerResponseFilter
+    public void record(ContainerRequestContext request, ContainerResponseContext response) {
+        if (request.getProperty(AUDITED) instanceof Long entry) {
+            audit.end(entry, response.getStatus(), caller.body());
+        }
+    }
+
+    /** The join token gets a node its credential, and that opens the node's own routes alone. */
+    private Optional<String> refusalToAgent(Grant grant, ContainerRequestContext request) {
+        String node = String.valueOf(request.getUriInfo().getPathParameters().getFirst("node"));
+        boolean trade = request.getUriInfo().getPath().equals("/agents/" + node + "/credential");
+        return Optional.ofNullable(
+                switch (grant.scope()) {
+                    case USER -> "an agent needs the server's join.token, and this is a user's token.";
+                    case AGENT ->
+                        trade || tokens.veteran(node)
+                                ? null
+                                : "the join token only gets a node its credential; upgrade this agent.";
+                    case NODE ->
+                        grant.owner().equals(node) && !trade
+                                ? null
+                                : "this credential is good for the work of node " + grant.owner() + " alone.";
+                });
     }
 
     private static Optional<Response> challenge(String detail) {

@@ -1,20 +1,28 @@
 package dev.ridge.server.auth;
 
-/** Whose a token is, and which routes it opens. */
-public record Grant(String owner, Scope scope) {
-    static final String ADMIN = "admin";
+import dev.ridge.api.Role;
 
-    /** A join token lies on every node, so it cannot submit or read jobs; and a user cannot pose as a node. */
+/**
+ * Whose a token is, and which routes it opens.
+ *
+ * @param owner a user's name, or for a node's credential the node's id
+ */
+public record Grant(String owner, Scope scope, Role role) {
+    static final String FIRST_ADMIN = "admin";
+
+    /** A join token lies on every node, so it only gets a node its own credential; and a user cannot pose as a node. */
     public enum Scope {
         USER,
-        AGENT
+        AGENT,
+        NODE
     }
 
     public boolean admin() {
-        return owner.equals(ADMIN);
+        return scope == Scope.USER && role == Role.ADMIN;
     }
 
-    public boolean mayChange(String jobsOwner) {
-        return admin() || owner.equals(jobsOwner);
+    /** Whether it may read and change what is this user's. */
+    public boolean mayChange(String user) {
+        return admin() || owner.equals(user);
     }
 }

@@ -5,38 +5,32 @@ import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** A token, of which only the hash is kept. */
 @Entity
 @Table(name = "tokens")
 class TokenEntity {
     @Id
-    private String sha256;
+    String sha256;
 
-    private String owner;
-    private String label;
+    String owner;
+    String label;
 
     @Enumerated(EnumType.STRING)
-    private Grant.Scope scope;
+    Grant.Scope scope;
+
+    @Nullable
+    Instant expiresAt;
 
     protected TokenEntity() {}
 
-    TokenEntity(String sha256, String label, Grant grant) {
+    TokenEntity(String sha256, String owner, String label, Grant.Scope scope, @Nullable Instant expiresAt) {
         this.sha256 = sha256;
+        this.owner = owner;
         this.label = label;
-        this.owner = grant.owner();
-        this.scope = grant.scope();
-    }
-
-    String sha256() {
-        return sha256;
-    }
-
-    String label() {
-        return label;
-    }
-
-    Grant grant() {
-        return new Grant(owner, scope);
+        this.scope = scope;
+        this.expiresAt = expiresAt;
     }
 }

@@ -1,91 +1,195 @@
 package dev.ridge.server.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.ridge.api.Credential;
+import dev.ridge.api.Role;
+import dev.ridge.api.User;
 import dev.ridge.formats.Failure;
+import dev.ridge.host.Account;
 import dev.ridge.host.DataDirectory;
 import dev.ridge.host.PrivateFiles;
 import dev.ridge.server.ServerConfig;
+import dev.ridge.server.database.Leadership;
+import dev.ridge.server.dispatch.Dispatcher;
+import dev.ridge.server.web.Rebuff;
 import io.quarkus.narayana.jta.QuarkusTransaction;
-import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.enterprise.event.Observes;
 import jakarta.persistence.EntityManager;
-import jakarta.transaction.Transactional;
-import java.nio.file.Path;
+import jakarta.ws.rs.core.Response;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
-/** The valid tokens. They are held in memory, so that a stranger's request costs the database nothing. */
+/** The valid tokens, and the users' roles. They are held in memory, so that a stranger's request costs the database nothing. */
 @ApplicationScoped
-class Tokens {
+public class Tokens {
     private static final String ISSUED = "issued";
     private static final int TOKEN_BYTES = 32;
 
     private final EntityManager entities;
-    private final Path data;
-    private volatile Map<String, Grant> byHash = Map.of();
+    private final ServerConfig config;
+    private final Map<String, TokenEntity> byHash = new ConcurrentHashMap<>();
+    private volatile Map<String, Role> roles = Map.of();
+    private volatile Set<String> veterans = Set.of();
 
     Tokens(EntityManager entities, ServerConfig config) {
         this.entities = entities;
-        this.data = config.data();
+        this.config = config;
     }
 
-    /** The token files are the truth, so a token is replaced by removing its file and starting the server again. */
-    @Transactional
-    void load(@Observes StartupEvent start) {
-        adopt(DataDirectory.ADMIN_TOKEN, Grant.Scope.USER);
-        adopt(DataDirectory.JOIN_TOKEN, Grant.Scope.AGENT);
+    /** A server's token files are the truth, so a token is replaced by removing its file and starting the server again. The first admin is whoever started the first. */
+    public synchronized void adoptFiles() {
+        QuarkusTransaction.requiringNew().run(() -> {
+            adopt(DataDirectory.ADMIN_TOKEN, Grant.Scope.USER);
+            adopt(DataDirectory.JOIN_TOKEN, Grant.Scope.AGENT);
+            entities.createQuery("update UserEntity set account = :account where name = :admin and account is null")
+                    .setParameter("account", Account.ownName())
+                    .setParameter("admin", Grant.FIRST_ADMIN)
+                    .executeUpdate();
+            entities.createNativeQuery("notify " + Leadership.TOKENS_CHANGED).executeUpdate();
+        });
         reload();
     }
 
-    /** A new token in place of the one that a user was issued before. */
-    synchronized String replace(String user) {
-        String token = DataDirectory.randomHex(TOKEN_BYTES);
-        revoke(user);
+    public synchronized void reload() {
         QuarkusTransaction.requiringNew().run(() -> {
-            entities.persist(new TokenEntity(sha256(token), ISSUED, new Grant(user, Grant.Scope.USER)));
-            reload();
+            Map<String, TokenEntity> stored =
+                    entities.createQuery("from TokenEntity", TokenEntity.class).getResultList().stream()
+                            .collect(Collectors.toMap(token -> token.sha256, token -> token));
+            roles = entities.createQuery("from UserEntity where not removed", UserEntity.class).getResultList().stream()
+                    .collect(Collectors.toUnmodifiableMap(user -> user.name, user -> user.role));
+            List<?> nodes = entities.createNativeQuery("select id from nodes where veteran")
+                    .getResultList();
+            veterans = nodes.stream().map(String::valueOf).collect(Collectors.toUnmodifiableSet());
+            byHash.putAll(stored);
+            byHash.keySet().retainAll(stored.keySet());
         });
-        return token;
+    }
+
+    /** Empty for a token that is not known. It throws for one that has expired. */
+    Optional<Grant> find(String token) {
+        TokenEntity found = byHash.get(sha256(token));
+        if (found == null) {
+            return Optional.empty();
+        }
+        if (found.expiresAt != null && found.expiresAt.isBefore(Instant.now())) {
+            throw new Rebuff(
+                    Response.Status.UNAUTHORIZED,
+                    "Authorization: the token expired at " + found.expiresAt + "; an admin can give you another.");
+        }
+        return found.scope == Grant.Scope.USER
+                ? user(found.owner)
+                : Optional.of(new Grant(found.label, found.scope, Role.VIEWER));
+    }
+
+    Optional<Grant> user(String name) {
+        return Optional.ofNullable(roles.get(name)).map(role -> new Grant(name, Grant.Scope.USER, role));
+    }
+
+    /** Whether a node's agent joined before there were credentials, and has yet to get one. */
+    boolean veteran(String nodeId) {
+        return veterans.contains(nodeId);
+    }
+
+    /** By user. */
+    Map<String, Instant> expiries() {
+        return byHash.values().stream()
+                .filter(token -> token.label.equals(ISSUED) && token.expiresAt != null)
+                .collect(Collectors.toMap(token -> token.owner, token -> requireNonNull(token.expiresAt)));
+    }
+
+    /** A new token in place of the one that a user was issued before. */
+    synchronized User replace(User user, User.TokenTerms terms) {
+        String token = DataDirectory.randomHex(TOKEN_BYTES);
+        Instant expiresAt =
+                terms.lifetimeSeconds() == null ? null : Dispatcher.now().plusSeconds(terms.lifetimeSeconds());
+        QuarkusTransaction.requiringNew().run(() -> {
+            remove(user.name(), ISSUED);
+            entities.persist(new TokenEntity(sha256(token), user.name(), ISSUED, Grant.Scope.USER, expiresAt));
+        });
+        reload();
+        return user.with(token, expiresAt);
     }
 
     synchronized void revoke(String user) {
+        QuarkusTransaction.requiringNew().run(() -> remove(user, ISSUED));
+        reload();
+    }
+
+    /** The first credential for a node stands, so that the join token cannot take a node over. */
+    public synchronized void admit(String nodeId, Credential credential) {
+        TokenEntity token =
+                new TokenEntity(sha256(credential.token()), Grant.FIRST_ADMIN, nodeId, Grant.Scope.NODE, null);
         QuarkusTransaction.requiringNew().run(() -> {
-            entities.createQuery("delete from TokenEntity where owner = :owner and label = :label")
-                    .setParameter("owner", user)
-                    .setParameter("label", ISSUED)
-                    .executeUpdate();
-            reload();
+            List<TokenEntity> clashing = entities.createQuery(
+                            "from TokenEntity where sha256 = :hash or (scope = NODE and label = :node)",
+                            TokenEntity.class)
+                    .setParameter("hash", token.sha256)
+                    .setParameter("node", nodeId)
+                    .getResultList();
+            if (clashing.stream()
+                    .anyMatch(other -> !other.sha256.equals(token.sha256) || !other.label.equals(nodeId))) {
+                throw new Rebuff(
+                        Response.Status.CONFLICT,
+                        "Node " + nodeId
+                                + " has another credential. If its agent has lost that, an admin runs `ridge nodes revoke "
+                                + nodeId + "`.");
+            }
+            if (clashing.isEmpty()) {
+                entities.persist(token);
+            }
+            retire(nodeId);
         });
+        byHash.put(token.sha256, token);
+        veterans = veterans.stream().filter(id -> !id.equals(nodeId)).collect(Collectors.toUnmodifiableSet());
     }
 
-    private void reload() {
-        byHash = entities.createQuery("from TokenEntity", TokenEntity.class).getResultList().stream()
-                .collect(Collectors.toUnmodifiableMap(TokenEntity::sha256, TokenEntity::grant));
+    public synchronized void revokeNode(String nodeId) {
+        QuarkusTransaction.requiringNew().run(() -> {
+            remove(Grant.FIRST_ADMIN, nodeId);
+            retire(nodeId);
+        });
+        reload();
     }
 
-    Optional<Grant> find(String token) {
-        return Optional.ofNullable(byHash.get(sha256(token)));
-    }
-
-    private void adopt(String file, Grant.Scope scope) {
-        String hash = sha256(PrivateFiles.read(data.resolve(file)).orElseThrow().strip());
-        entities.createQuery("delete from TokenEntity where owner = :owner and label = :label and sha256 <> :hash")
-                .setParameter("owner", Grant.ADMIN)
-                .setParameter("label", file)
-                .setParameter("hash", hash)
+    private void retire(String nodeId) {
+        entities.createNativeQuery("update nodes set veteran = false where id = :node and veteran")
+                .setParameter("node", nodeId)
                 .executeUpdate();
+    }
+
+    private void remove(String owner, String label) {
+        entities.createQuery("delete from TokenEntity where owner = :owner and label = :label")
+                .setParameter("owner", owner)
+                .setParameter("label", label)
+                .executeUpdate();
+    }
+
+    /** Each server has its own files. Before there could be several, the label was the file's name alone. */
+    private void adopt(String file, Grant.Scope scope) {
+        String hash = sha256(
+                PrivateFiles.read(config.data().resolve(file)).orElseThrow().strip());
+        String label = file + " "
+                + PrivateFiles.read(config.data().resolve(DataDirectory.SERVER_ID))
+                        .orElseThrow()
+                        .strip();
+        remove(Grant.FIRST_ADMIN, file);
+        remove(Grant.FIRST_ADMIN, label);
         TokenEntity known = entities.find(TokenEntity.class, hash);
         if (known == null) {
-            entities.persist(new TokenEntity(hash, file, new Grant(Grant.ADMIN, scope)));
-        } else if (!known.label().equals(file)) {
-            throw new Failure(
-                    data.resolve(file) + " holds the same token as " + known.label() + ": remove it to get a new one.");
+            entities.persist(new TokenEntity(hash, Grant.FIRST_ADMIN, label, scope, null));
+        } else if (!known.label.startsWith(file)) {
+            throw new Failure(config.data().resolve(file) + " holds the same token as "
+                    + known.label.split(" ", 2)[0] + ": remove it to get a new one.");
         }
     }
 

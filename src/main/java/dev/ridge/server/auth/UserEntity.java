@@ -1,8 +1,11 @@
 package dev.ridge.server.auth;
 
+import dev.ridge.api.Role;
 import dev.ridge.api.User;
 import dev.ridge.placement.Quota;
 import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 class UserEntity {
     @Id
     String name;
+
+    @Enumerated(EnumType.STRING)
+    Role role = Role.USER;
+
+    @Nullable
+    String account;
 
     double share = 1;
 
@@ -30,7 +39,10 @@ class UserEntity {
         this.name = name;
     }
 
-    void entitle(Quota quota) {
+    void become(User user) {
+        Quota quota = user.quota();
+        role = user.role();
+        account = user.account();
         share = quota.share();
         maxGpus = quota.maxGpus();
         maxQueued = quota.maxQueued();
@@ -42,6 +54,6 @@ class UserEntity {
     }
 
     User view() {
-        return new User(name, share, maxGpus, maxQueued, null);
+        return new User(name, role, account, share, maxGpus, maxQueued, null, null);
     }
 }

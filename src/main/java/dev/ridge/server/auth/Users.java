@@ -1,10 +1,11 @@
 package dev.ridge.server.auth;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.ridge.api.Role;
 import dev.ridge.api.User;
 import dev.ridge.formats.Words;
-import dev.ridge.placement.Quota;
 import dev.ridge.server.web.Rebuff;
 import dev.ridge.workload.InvalidField;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -12,6 +13,8 @@ import jakarta.persistence.EntityManager;
 import jakarta.transaction.Transactional;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The stored users, with their shares and quotas. */
 @ApplicationScoped
@@ -36,7 +39,8 @@ public class Users {
         return find(name).view();
     }
 
-    User add(String name, Quota quota) {
+    User add(User wanted) {
+        String name = wanted.name();
         if (!name.matches("\\w[\\w.@-]{0,63}")) {
             throw new InvalidField(
                     "name", "must be 1 to 64 letters, digits and . @ - _, not '" + Words.cut(name, 80) + "'");
@@ -46,19 +50,31 @@ public class Users {
             throw new Rebuff(Response.Status.CONFLICT, "There is a user " + name + " already.");
         }
         UserEntity user = requireNonNullElseGet(earlier, () -> new UserEntity(name));
-        user.entitle(quota);
+        user.become(wanted);
         entities.persist(user);
         return user.view();
     }
 
-    User entitle(String name, Quota quota) {
-        UserEntity user = find(name);
-        user.entitle(quota);
+    User change(User wanted) {
+        if (wanted.name().equals(Grant.FIRST_ADMIN) && wanted.role() != Role.ADMIN) {
+            throw new Rebuff(Response.Status.CONFLICT, "The first admin stays one.");
+        }
+        UserEntity user = find(wanted.name());
+        user.become(wanted);
         return user.view();
     }
 
+    /** By name, for removed users too, whose jobs go on. */
+    public Map<String, String> accounts() {
+        return entities
+                .createQuery("from UserEntity where account is not null", UserEntity.class)
+                .getResultList()
+                .stream()
+                .collect(Collectors.toMap(user -> user.name, user -> requireNonNull(user.account)));
+    }
+
     void remove(String name) {
-        if (name.equals(Grant.ADMIN)) {
+        if (name.equals(Grant.FIRST_ADMIN)) {
             throw new Rebuff(Response.Status.CONFLICT, "The admin cannot be removed.");
         }
         find(name).remove();

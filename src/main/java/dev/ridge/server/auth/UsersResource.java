@@ -1,10 +1,13 @@
 package dev.ridge.server.auth;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.ridge.api.JsonInput;
 import dev.ridge.api.User;
-import dev.ridge.placement.Quota;
 import dev.ridge.server.dispatch.Dispatcher;
-import dev.ridge.server.web.Params;
+import dev.ridge.server.web.Rebuff;
+import dev.ridge.workload.InvalidField;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DELETE;
@@ -13,14 +16,17 @@ import jakarta.ws.rs.PATCH;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
 import java.io.InputStream;
+import java.time.Instant;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestResponse;
 
-/** Users, their tokens, shares and quotas. */
+/** Users, with their roles, accounts, tokens, shares and quotas. */
 @Path("/users")
 @Blocking
 @Consumes(MediaType.WILDCARD)
@@ -29,17 +35,22 @@ public class UsersResource {
     private final Users users;
     private final Tokens tokens;
     private final Dispatcher dispatcher;
+    private final Caller caller;
 
-    UsersResource(Users users, Tokens tokens, Dispatcher dispatcher) {
+    UsersResource(Users users, Tokens tokens, Dispatcher dispatcher, Caller caller) {
         this.users = users;
         this.tokens = tokens;
         this.dispatcher = dispatcher;
+        this.caller = caller;
     }
 
     @GET
     @Operation(summary = "List the users")
     public User.UserList list() {
-        return new User.UserList(users.all());
+        Map<String, Instant> expiries = tokens.expiries();
+        return new User.UserList(users.all().stream()
+                .map(user -> user.with(null, expiries.get(user.name())))
+                .toList());
     }
 
     @POST
@@ -47,29 +58,56 @@ public class UsersResource {
     @Operation(
             summary = "Add a user",
             description =
-                    "Takes `name`, and optionally `share`, `maxGpus` and `maxQueued`. Only this answer holds the token.")
+                    "Takes `name`, and optionally `role`, `account`, `share`, `maxGpus` and `maxQueued`. Only this answer holds the token.")
     public RestResponse<User> add(InputStream body) {
-        User wanted = JsonInput.patched(new User("", 1, null, null, null), Params.bytes(body), User.class);
-        Quota quota = wanted.quota();
-        User user = store(() -> users.add(wanted.name(), quota));
-        return RestResponse.status(RestResponse.Status.CREATED, user.with(tokens.replace(user.name())));
+        User wanted = patched(User.named(""), body);
+        return RestResponse.status(
+                RestResponse.Status.CREATED, tokens.replace(store(() -> users.add(wanted)), User.TokenTerms.USUAL));
     }
 
     @PATCH
     @ForAdmin
     @Path("/{name}")
-    @Operation(summary = "Change a user's share or quotas", description = "Null lifts a quota.")
+    @Operation(summary = "Change a user's role, account, share or quotas", description = "Null lifts a quota.")
     public User change(@RestPath String name, InputStream body) {
-        Quota quota = JsonInput.patched(users.get(name).quota(), Params.bytes(body), Quota.class);
-        return store(() -> users.entitle(name, quota));
+        User wanted = patched(users.get(name), body);
+        if (!wanted.name().equals(name)) {
+            throw new InvalidField("name", "cannot be changed");
+        }
+        User user = store(() -> users.change(wanted));
+        tokens.reload();
+        return user;
     }
 
     @POST
-    @ForAdmin
+    @ForViewers
     @Path("/{name}/token")
-    @Operation(summary = "Give a user a new token in place of the old one")
-    public User token(@RestPath String name) {
-        return users.get(name).with(tokens.replace(name));
+    @Operation(
+            summary = "Give a user a new token in place of the old one",
+            description =
+                    "Users may renew their own. It lasts a year, or `lifetimeSeconds`; only an admin may ask for longer, or with null for ever.")
+    public User token(@RestPath String name, InputStream body) {
+        own(name);
+        byte[] json = caller.json(body);
+        User.TokenTerms terms = json.length == 0
+                ? User.TokenTerms.USUAL
+                : JsonInput.patched(User.TokenTerms.USUAL, json, User.TokenTerms.class);
+        if (!caller.grant().admin()
+                && requireNonNullElse(terms.lifetimeSeconds(), Long.MAX_VALUE)
+                        > requireNonNull(User.TokenTerms.USUAL.lifetimeSeconds())) {
+            throw new Rebuff(
+                    Response.Status.FORBIDDEN, "lifetimeSeconds: only the admin may ask for more than a year.");
+        }
+        return tokens.replace(users.get(name), terms);
+    }
+
+    @DELETE
+    @ForViewers
+    @Path("/{name}/token")
+    @Operation(summary = "Revoke a user's token", description = "Users may revoke their own.")
+    public void revoke(@RestPath String name) {
+        own(name);
+        tokens.revoke(users.get(name).name());
     }
 
     @DELETE
@@ -79,6 +117,20 @@ public class UsersResource {
     public void remove(@RestPath String name) {
         users.remove(name);
         tokens.revoke(name);
+    }
+
+    private void own(String name) {
+        if (!caller.grant().mayChange(name)) {
+            throw new Rebuff(Response.Status.FORBIDDEN, "Authorization: only the admin may do this for another user.");
+        }
+    }
+
+    private User patched(User user, InputStream body) {
+        User wanted = JsonInput.patched(user, caller.json(body), User.class);
+        if (wanted.token() != null || wanted.tokenExpiresAt() != null) {
+            throw new InvalidField("token", "is made by the server");
+        }
+        return wanted;
     }
 
     private User store(Supplier<User> change) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Failure;
 import dev.ridge.host.Environment;
 import java.net.URLDecoder;
 import java.sql.Connection;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Where a PostgreSQL database is, and how to log in. */
 public record Database(
         String jdbcUrl, @Nullable String user, @Nullable String password) {
+    private static final int OLDEST_POSTGRES = 15;
     private static final Pattern URL =
             Pattern.compile("(?:jdbc:)?postgres(?:ql)?://(?:([^:@/]*)(?::([^/]*))?@)?([^/?@]+)(?:/([^?]*))?(\\?.*)?");
 
@@ -56,6 +58,21 @@ public record Database(
         Optional.ofNullable(user).ifPresent(name -> login.setProperty("user", name));
         Optional.ofNullable(password).ifPresent(secret -> login.setProperty("password", secret));
         return DriverManager.getConnection(jdbcUrl, login);
+    }
+
+    /** Throws unless the database answers, and is new enough. */
+    public void check() {
+        try (Connection connection = connect()) {
+            if (connection.getMetaData().getDatabaseMajorVersion() < OLDEST_POSTGRES) {
+                throw new Failure(
+                        "The database at " + this + " is too old: use PostgreSQL " + OLDEST_POSTGRES + " or later.");
+            }
+        } catch (SQLException e) {
+            throw new Failure(
+                    "Cannot use the database at " + this + " (" + Failure.describeRoot(e)
+                            + "): check RIDGE_DB_URL, or unset it to use Ridge's own.",
+                    e);
+        }
     }
 
     /** Without the password, which may also stand among the URL's parameters. */

@@ -73,6 +73,22 @@ public final class EmbeddedPostgres implements AutoCloseable {
     }
 
     public Database database() {
+        return database(Integer.toString(port), password);
+    }
+
+    /** That of a server that is running in this data directory. */
+    public static Optional<Database> running(Path data) {
+        List<String> lock = PrivateFiles.read(data.resolve("postgres/" + DATA + "/postmaster.pid")).stream()
+                .flatMap(String::lines)
+                .map(String::strip)
+                .toList();
+        return lock.size() > 3 && Children.runsWith(lock.get(0), "--cluster_name=ridge-")
+                ? PrivateFiles.read(data.resolve("postgres.password"))
+                        .map(secret -> database(lock.get(3), secret.strip()))
+                : Optional.empty();
+    }
+
+    private static Database database(String port, String password) {
         return new Database("jdbc:postgresql://127.0.0.1:" + port + "/postgres", USER, password);
     }
 

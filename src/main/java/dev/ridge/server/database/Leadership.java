@@ -1,91 +1,213 @@
 package dev.ridge.server.database;
 
 import dev.ridge.formats.Failure;
+import dev.ridge.host.DataDirectory;
+import dev.ridge.host.PrivateFiles;
 import dev.ridge.host.Threads;
+import dev.ridge.server.ServerConfig;
+import dev.ridge.server.web.Rebuff;
+import io.quarkus.runtime.ShutdownEvent;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Event;
+import jakarta.enterprise.event.Observes;
+import jakarta.persistence.EntityManager;
+import jakarta.ws.rs.core.Response;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.microprofile.config.Config;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
-/** An advisory lock that keeps a second server off the database, where it would place the same jobs again. */
-public final class Leadership implements AutoCloseable {
+/**
+ * Of the servers on one database, the one that holds an advisory lock places jobs. PostgreSQL takes the lock from a server that has said nothing for five seconds,
+ * and an epoch keeps such a server from starting anything before it has noticed.
+ */
+@ApplicationScoped
+public class Leadership {
+    public static final String TOKENS_CHANGED = "ridge_tokens";
+
+    private static final Logger LOG = Logger.getLogger(Leadership.class);
     private static final long LOCK = 0x5249444745L;
-    private static final int OLDEST_POSTGRES = 15;
-    private static final int CHECK_SECONDS = 2;
+    private static final Duration GLANCE = Duration.ofMillis(250);
+    private static final int SILENCE_MILLIS = 5000;
+    /** A server that was just killed may take a moment to be seen as gone. */
+    private static final int GLANCES_AT_START = 4;
 
     private final Database database;
-    private Connection connection;
-    private boolean closed;
+    private final ServerConfig config;
+    private final EntityManager entities;
+    private final Event<Turn> turns;
+    private final Semaphore work = new Semaphore(0);
+    private @Nullable Connection connection;
+    private volatile long epoch;
+    private volatile boolean ready;
+    private volatile Optional<String> leader = Optional.empty();
+    private volatile boolean stopped;
 
-    private Leadership(Database database, Connection connection) {
-        this.database = database;
-        this.connection = connection;
+    /** What the other beans are told, one at a time. */
+    public enum Turn {
+        ELECTED,
+        DEPOSED,
+        TOKENS_CHANGED
     }
 
-    /** Takes the lock, and again after each broken connection. If another server is quicker, {@code onLoss} hears. */
-    public static Leadership take(Database database, Consumer<String> onLoss) {
-        try {
-            Leadership leadership = new Leadership(database, lock(database));
-            Threads.start("leadership", () -> leadership.keep(onLoss));
-            return leadership;
-        } catch (SQLException e) {
-            throw new Failure(
-                    "Cannot use the database at " + database + " (" + Failure.describeRoot(e)
-                            + "): check RIDGE_DB_URL, or unset it to use Ridge's own.",
-                    e);
+    Leadership(ServerConfig config, EntityManager entities, Event<Turn> turns, Config settings) {
+        this.config = config;
+        this.entities = entities;
+        this.turns = turns;
+        database = new Database(
+                settings.getValue("quarkus.datasource.jdbc.url", String.class),
+                settings.getOptionalValue("quarkus.datasource.username", String.class)
+                        .orElse(null),
+                settings.getOptionalValue("quarkus.datasource.password", String.class)
+                        .orElse(null));
+    }
+
+    /** Returns once this server leads and is ready to, or knows that another does. Taking over may take a while, so it has a thread of its own. */
+    public void start() {
+        for (int glances = 0; glances < GLANCES_AT_START && epoch == 0; glances++) {
+            Threads.sleep(glances == 0 ? Duration.ZERO : GLANCE);
+            look();
+        }
+        Threads.start("leadership", () -> {
+            while (!stopped) {
+                Threads.sleep(GLANCE);
+                look();
+            }
+        });
+        long first = epoch;
+        if (first != 0) {
+            takeOver(first);
+        } else {
+            LOG.warn("The server at " + leader.orElse("another address")
+                    + " places jobs. This one stands by, and passes requests on to it.");
+        }
+        Threads.start("succession", () -> follow(first));
+    }
+
+    void stop(@Observes ShutdownEvent shutdown) {
+        stopped = true;
+    }
+
+    /** Whether this server holds the lock, and has taken over. */
+    public boolean leading() {
+        return ready;
+    }
+
+    /** The address of another server that leads. */
+    public Optional<String> leader() {
+        return leader.filter(url -> epoch == 0 && !url.equals(config.url()));
+    }
+
+    /** Within a transaction: makes a successor wait for its end, and throws if there is one already. */
+    public void fence() {
+        if (!entities.createNativeQuery("select epoch from leader for key share", Long.class)
+                .getSingleResult()
+                .equals(epoch)) {
+            throw new Rebuff(Response.Status.SERVICE_UNAVAILABLE, "Another server has taken over; try again.");
         }
     }
 
-    private static Connection lock(Database database) throws SQLException {
-        Connection connection = database.connect();
-        try (Statement statement = connection.createStatement()) {
-            if (connection.getMetaData().getDatabaseMajorVersion() < OLDEST_POSTGRES) {
-                throw new Failure("The database at " + database + " is too old: use PostgreSQL " + OLDEST_POSTGRES
-                        + " or later.");
+    private void follow(long first) {
+        for (long served = first; !stopped; ) {
+            Threads.uninterrupted(() -> work.tryAcquire(1, TimeUnit.SECONDS));
+            try {
+                long now = epoch;
+                if (now != served || (now != 0 && !ready)) {
+                    turns.fire(Turn.DEPOSED);
+                    served = now;
+                    if (now != 0) {
+                        takeOver(now);
+                        LOG.warn("This server now places jobs.");
+                    }
+                }
+            } catch (RuntimeException e) {
+                LOG.warn("Cannot take over yet: " + Failure.describeRoot(e));
             }
-            // A server that was just killed may take a moment to be seen as gone.
-            statement.execute("set lock_timeout = '3s'");
-            statement.execute("select pg_advisory_lock(" + LOCK + ")");
-            return connection;
-        } catch (SQLException | Failure e) {
-            connection.close();
-            if (e instanceof SQLException sql && "55P03".equals(sql.getSQLState())) {
-                throw new Failure(
-                        "Another Ridge server is using the database at " + database
-                                + ": stop it, or use another database.",
-                        e);
+        }
+    }
+
+    private void takeOver(long won) {
+        turns.fire(Turn.ELECTED);
+        synchronized (this) {
+            ready = epoch == won;
+        }
+    }
+
+    private void look() {
+        try {
+            Connection open = connection != null ? connection : connect();
+            connection = open;
+            try (Statement statement = open.createStatement();
+                    ResultSet row = statement.executeQuery("select url, store, "
+                            + (epoch == 0 ? "pg_try_advisory_lock(" + LOCK + ")" : "false") + " from leader")) {
+                row.next();
+                leader = Optional.ofNullable(row.getString(1));
+                if (row.getBoolean(3)) {
+                    win(open, row.getString(2));
+                }
             }
+            if (open.unwrap(PGConnection.class).getNotifications().length > 0 && ready) {
+                turns.fireAsync(Turn.TOKENS_CHANGED).exceptionally(failure -> Turn.TOKENS_CHANGED);
+            }
+        } catch (SQLException e) {
+            lose();
+        }
+    }
+
+    private void win(Connection open, @Nullable String earlierStore) throws SQLException {
+        String store = PrivateFiles.read(config.store().resolve(DataDirectory.STORE_ID))
+                .orElseThrow()
+                .strip();
+        if (earlierStore != null && !earlierStore.equals(store)) {
+            LOG.warn("The last server kept its logs and files elsewhere than in " + config.store()
+                    + ": give all servers the same --store.");
+        }
+        try (PreparedStatement claim = open.prepareStatement(
+                "update leader set epoch = epoch + 1, url = ?, store = ? where id in (select id from leader for update) returning epoch")) {
+            claim.setString(1, config.url());
+            claim.setString(2, store);
+            try (ResultSet row = claim.executeQuery()) {
+                row.next();
+                epoch = row.getLong(1);
+            }
+        }
+        work.release();
+    }
+
+    private Connection connect() throws SQLException {
+        Connection fresh = database.connect();
+        try (Statement statement = fresh.createStatement()) {
+            fresh.setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
+            statement.execute("set idle_session_timeout = " + SILENCE_MILLIS + "; listen " + TOKENS_CHANGED);
+            return fresh;
+        } catch (SQLException e) {
+            fresh.close();
             throw e;
         }
     }
 
-    private void keep(Consumer<String> onLoss) {
-        try {
-            do {
-                Threads.sleep(Duration.ofSeconds(CHECK_SECONDS));
-            } while (renew());
-        } catch (Failure e) {
-            onLoss.accept(e.getMessage());
+    private void lose() {
+        synchronized (this) {
+            ready = false;
+            epoch = 0;
         }
-    }
-
-    private synchronized boolean renew() {
+        work.release();
         try {
-            if (!closed && !connection.isValid(CHECK_SECONDS)) {
+            if (connection != null) {
                 connection.close();
-                connection = lock(database);
             }
-            return !closed;
         } catch (SQLException e) {
-            // The database is away, so nobody else can lead either.
-            return true;
+            LOG.debug("The connection was broken already", e);
         }
-    }
-
-    @Override
-    public synchronized void close() throws SQLException {
-        closed = true;
-        connection.close();
+        connection = null;
     }
 }

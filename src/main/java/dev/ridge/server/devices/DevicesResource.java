@@ -140,7 +140,7 @@ public class DevicesResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = DeviceSettings.class)))
     public DeviceInfo change(@RestPath String id, InputStream body) {
-        actions.setDevice(id, Params.bytes(body), caller.grant().owner());
+        actions.setDevice(id, caller.json(body), caller.grant().owner());
         return get(id);
     }
 
@@ -211,7 +211,7 @@ public class DevicesResource {
     }
 
     static History.Author author(Caller caller, InputStream body) {
-        byte[] json = Params.bytes(body);
+        byte[] json = caller.json(body);
         return new History.Author(
                 caller.grant().owner(),
                 json.length == 0

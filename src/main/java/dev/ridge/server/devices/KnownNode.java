@@ -16,7 +16,8 @@ public record KnownNode(
         Host host,
         NodeInfo.NodeSettings settings,
         @Nullable Hold hold,
-        @Nullable Fault driverFault) {
+        @Nullable Fault driverFault,
+        boolean asRoot) {
     public Optional<Supply> supply() {
         return Optional.ofNullable(settings.supplyWatts())
                 .map(watts -> new Supply(watts, requireNonNullElse(settings.hostWatts(), Supply.USUAL_HOST_WATTS)));

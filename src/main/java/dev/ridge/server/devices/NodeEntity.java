@@ -32,6 +32,7 @@ class NodeEntity {
     String[] labels = {};
 
     String[] ownLabels = {};
+    boolean asRoot;
 
     @Nullable
     Double supplyWatts;
@@ -60,6 +61,7 @@ class NodeEntity {
         memoryMib = report.memoryMib();
         labels = report.labels().toArray(String[]::new);
         driverFault = report.driverFault();
+        asRoot = report.asRoot();
     }
 
     void set(NodeInfo.NodeSettings settings) {
@@ -89,6 +91,7 @@ class NodeEntity {
                                 .toList()),
                 new NodeInfo.NodeSettings(List.of(ownLabels), supplyWatts, hostWatts, null),
                 hold,
-                driverFault);
+                driverFault,
+                asRoot);
     }
 }

@@ -5,9 +5,11 @@ import dev.ridge.api.NodeInfo;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.server.auth.Caller;
 import dev.ridge.server.auth.ForAdmin;
+import dev.ridge.server.auth.Tokens;
 import dev.ridge.server.web.Params;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PATCH;
 import jakarta.ws.rs.POST;
@@ -32,7 +34,10 @@ public class NodesResource {
     private final Actions actions;
     private final Caller caller;
 
-    NodesResource(Actions actions, Caller caller) {
+    private final Tokens tokens;
+
+    NodesResource(Actions actions, Caller caller, Tokens tokens) {
+        this.tokens = tokens;
         this.actions = actions;
         this.caller = caller;
     }
@@ -64,7 +69,7 @@ public class NodesResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = NodeInfo.NodeSettings.class)))
     public NodeInfo change(@RestPath String id, InputStream body) {
-        actions.setNode(id, Params.bytes(body), caller.grant().owner());
+        actions.setNode(id, caller.json(body), caller.grant().owner());
         return get(id);
     }
 
@@ -108,6 +113,16 @@ public class NodesResource {
     @Operation(summary = "Test a node's devices, one after another")
     public NodeInfo selfTest(@RestPath String id, InputStream body) {
         return act(id, Deed.Action.SELF_TEST, body);
+    }
+
+    @DELETE
+    @ForAdmin
+    @Path("/{id}/credential")
+    @Operation(
+            summary = "Revoke a node's credential",
+            description = "Its agent can get another only with a join token that is still good.")
+    public void revoke(@RestPath String id) {
+        tokens.revokeNode(id.matches("[0-9a-f]{12}") ? id : get(id).id());
     }
 
     private NodeInfo act(String id, Deed.Action action, InputStream body) {

@@ -47,7 +47,8 @@ public class AgentFilesResource {
         StoredFile file = files.get(
                 assignment(node, attempt).workload() instanceof BuiltIn workload
                         ? requireNonNullElse(workload.input(), "")
-                        : "");
+                        : "",
+                owner -> true);
         return files.send(
                         file,
                         Params.whole("offset", offset, 0, 0, Long.MAX_VALUE),

@@ -2,11 +2,14 @@ package dev.ridge.server.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ridge.api.Credential;
 import dev.ridge.api.Errand;
+import dev.ridge.api.JsonInput;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.api.Outcome;
 import dev.ridge.server.auth.ForAgents;
+import dev.ridge.server.auth.Tokens;
 import dev.ridge.server.jobs.LiveAttempt;
 import dev.ridge.server.jobs.LogStore;
 import dev.ridge.server.telemetry.Sensors;
@@ -19,6 +22,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -41,14 +45,31 @@ public class AgentsResource {
     private final Watches watches;
     private final Sensors sensors;
 
+    private final Tokens tokens;
+
     AgentsResource(
-            Nodes nodes, Dispatcher dispatcher, Inquest inquest, LogStore logs, Watches watches, Sensors sensors) {
+            Nodes nodes,
+            Dispatcher dispatcher,
+            Inquest inquest,
+            LogStore logs,
+            Watches watches,
+            Sensors sensors,
+            Tokens tokens) {
+        this.tokens = tokens;
         this.nodes = nodes;
         this.dispatcher = dispatcher;
         this.inquest = inquest;
         this.sensors = sensors;
         this.logs = logs;
         this.watches = watches;
+    }
+
+    @PUT
+    @Path("/credential")
+    @Consumes(MediaType.WILDCARD)
+    @Operation(summary = "Trade the join token for the node's own credential")
+    public void credential(@RestPath String node, InputStream body) {
+        tokens.admit(node, JsonInput.read(Params.bytes(body), Credential.class));
     }
 
     @PUT
@@ -62,7 +83,8 @@ public class AgentsResource {
     @Operation(summary = "Wait for attempts to start or stop")
     public CompletionStage<Orders> orders(@RestPath String node, Orders.Holding holding) {
         nodes.heard(node);
-        return watches.until(new Watches.OfNode(node), Orders.PATIENCE, () -> nodes.orders(node, holding), Orders::any);
+        return watches.until(
+                new Watches.OfNode(node), nodes.patience(), () -> nodes.orders(node, holding), Orders::any);
     }
 
     @POST

@@ -18,7 +18,6 @@ import dev.ridge.placement.Demand;
 import dev.ridge.placement.Planner;
 import dev.ridge.placement.Policy;
 import dev.ridge.placement.Probe;
-import dev.ridge.placement.Quota;
 import dev.ridge.placement.Refusal;
 import dev.ridge.placement.Task;
 import dev.ridge.placement.Waiting;
@@ -50,7 +49,7 @@ public final class Board {
     private final Map<Long, NavigableMap<Long, Task>> queuedByJob = new HashMap<>();
 
     private final LiveAttempts live = new LiveAttempts();
-    private final Map<String, Quota> quotas = new HashMap<>();
+    private final Members members = new Members();
 
     private final Misfits misfits = new Misfits(demand -> refusal(demand).isEmpty());
     private final Streaks streaks = new Streaks();
@@ -126,12 +125,12 @@ public final class Board {
         planner.follow(newPolicy);
     }
 
-    public Quota quota(String user) {
-        return quotas.getOrDefault(user, Quota.USUAL);
+    public Members members() {
+        return members;
     }
 
     public void entitle(User user) {
-        quotas.put(user.name(), user.quota());
+        members.put(user);
         planner.entitle(user.name(), user.quota());
     }
 
@@ -227,7 +226,7 @@ public final class Board {
         return planner;
     }
 
-    Collection<KnownDevice> devices() {
+    public Collection<KnownDevice> devices() {
         return devices.values();
     }
 

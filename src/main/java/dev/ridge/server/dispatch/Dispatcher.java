@@ -8,6 +8,8 @@ import dev.ridge.server.devices.Inventory;
 import dev.ridge.server.web.Problems;
 import dev.ridge.server.web.Rebuff;
 import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import jakarta.ws.rs.core.Response;
@@ -44,6 +46,8 @@ public class Dispatcher {
     private final Boards boards;
     private final Attempts attempts;
     private volatile boolean stopped;
+    private volatile boolean leading;
+    private volatile boolean stale;
     private @Nullable Board board;
     private Instant planDue = Instant.MIN;
     private boolean failing;
@@ -67,10 +71,21 @@ public class Dispatcher {
         return Instant.now().truncatedTo(ChronoUnit.MILLIS);
     }
 
-    void start() {
-        inventory.awaitNodes();
-        board = boards.build(attempts);
+    void start(@Observes @Priority(1) StartupEvent start) {
         Threads.start("dispatcher", this::run);
+    }
+
+    /** Returns once the board has been built afresh. */
+    void takeOver() {
+        inventory.awaitNodes();
+        stale = true;
+        leading = true;
+        note(fresh -> {});
+    }
+
+    void standDown() {
+        leading = false;
+        stale = true;
     }
 
     void stop(@Observes ShutdownEvent shutdown) {
@@ -157,7 +172,7 @@ public class Dispatcher {
     }
 
     private void plan() {
-        if (stopped || (board != null && !board.expireErrands(now()) && now().isBefore(planDue))) {
+        if (stopped || !leading || (board != null && !board.expireErrands(now()) && now().isBefore(planDue))) {
             return;
         }
         try {
@@ -182,10 +197,14 @@ public class Dispatcher {
     }
 
     private Board board() {
-        if (stopped) {
-            throw new Rebuff(Response.Status.SERVICE_UNAVAILABLE, "The server is stopping.");
+        if (stopped || !leading) {
+            throw new Rebuff(
+                    Response.Status.SERVICE_UNAVAILABLE,
+                    stopped ? "The server is stopping." : "This server has ceased to place jobs; try again.");
         }
-        if (board == null) {
+        if (board == null || stale) {
+            stale = false;
+            board = null;
             board = boards.build(attempts);
             planDue = Instant.MIN;
         }

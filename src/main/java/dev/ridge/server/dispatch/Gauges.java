@@ -5,6 +5,7 @@ import dev.ridge.api.JobState;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.formats.Words;
 import dev.ridge.server.alerts.Alerts;
+import dev.ridge.server.database.Leadership;
 import dev.ridge.server.jobs.JobStore;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -21,7 +22,10 @@ class Gauges implements MeterBinder {
     private final Alerts alerts;
     private final JobStore jobs;
 
-    Gauges(Dispatcher dispatcher, Alerts alerts, JobStore jobs) {
+    private final Leadership leadership;
+
+    Gauges(Dispatcher dispatcher, Alerts alerts, JobStore jobs, Leadership leadership) {
+        this.leadership = leadership;
         this.jobs = jobs;
         this.alerts = alerts;
         this.dispatcher = dispatcher;
@@ -44,6 +48,7 @@ class Gauges implements MeterBinder {
                     .tag("kind", Words.of(kind))
                     .register(meters);
         }
+        Gauge.builder("ridge.leading", () -> leadership.leading() ? 1 : 0).register(meters);
         for (DeviceState state : DeviceState.values()) {
             gauge(
                     meters,
@@ -56,7 +61,7 @@ class Gauges implements MeterBinder {
     }
 
     private void gauge(MeterRegistry meters, String name, Enum<?> state, Function<Board, Number> count) {
-        Gauge.builder(name, () -> dispatcher.ask(count))
+        Gauge.builder(name, () -> leadership.leading() ? dispatcher.ask(count) : Double.NaN)
                 .tag("state", Words.of(state))
                 .register(meters);
     }

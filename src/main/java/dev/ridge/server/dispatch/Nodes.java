@@ -8,8 +8,10 @@ import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.host.Threads;
+import dev.ridge.server.ServerConfig;
 import dev.ridge.server.devices.Inventory;
 import dev.ridge.server.devices.KnownDevice;
+import dev.ridge.server.devices.KnownNode;
 import dev.ridge.server.jobs.LiveAttempt;
 import dev.ridge.server.web.Watches;
 import dev.ridge.workload.Command;
@@ -18,6 +20,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,12 +28,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Which nodes are there. One that stays silent for three of its long polls is taken to be offline. */
+/** Which nodes are there. One that stays silent for too long is taken to be offline. */
 @ApplicationScoped
-class Nodes {
-    private static final Duration SILENCE = Orders.PATIENCE.multipliedBy(3);
+public class Nodes {
+
     private static final Duration ROLL_CALL = Duration.ofSeconds(1);
 
     private final Dispatcher dispatcher;
@@ -44,13 +49,17 @@ class Nodes {
     /** Those that have reported since this server started, and have not gone offline since. */
     private final Set<String> present = ConcurrentHashMap.newKeySet();
 
+    private final ServerConfig config;
+
     Nodes(
             Dispatcher dispatcher,
             Inventory inventory,
             Attempts attempts,
             Learning learning,
             Triage triage,
-            Watches watches) {
+            Watches watches,
+            ServerConfig config) {
+        this.config = config;
         this.triage = triage;
         this.watches = watches;
         this.learning = learning;
@@ -59,21 +68,37 @@ class Nodes {
         this.attempts = attempts;
     }
 
-    /** Silence counts from the server's start: its own absence is no fault of a node's. */
     void start(@Observes StartupEvent start) {
-        dispatcher.start();
-        dispatcher
-                .ask(board -> board.devices().stream()
-                        .filter(known -> known.link() != DeviceState.OFFLINE)
-                        .map(KnownDevice::nodeId)
-                        .toList())
-                .forEach(this::heard);
         Threads.start("roll-call", () -> {
             while (true) {
                 Threads.sleep(ROLL_CALL);
                 lastHeardNanos.keySet().stream().filter(this::silent).forEach(this::loseIfPossible);
             }
         });
+    }
+
+    /** Silence counts from now: the time in which no server led is no fault of a node's. */
+    public void takeOver() {
+        dispatcher.takeOver();
+        dispatcher
+                .ask(board -> Stream.concat(
+                                board.devices().stream()
+                                        .filter(known -> known.link() != DeviceState.OFFLINE)
+                                        .map(KnownDevice::nodeId),
+                                board.live().all().stream().map(LiveAttempt::nodeId))
+                        .toList())
+                .forEach(this::heard);
+    }
+
+    public void standDown() {
+        lastHeardNanos.clear();
+        dispatcher.standDown();
+        present.clear();
+    }
+
+    /** A node that polls is heard from three times within the silence. */
+    Duration patience() {
+        return Collections.min(List.of(Orders.PATIENCE, config.nodeSilence().dividedBy(3)));
     }
 
     NodeReport.Calibrated report(String nodeId, NodeReport report) {
@@ -102,7 +127,17 @@ class Nodes {
         List<Orders.Assignment> start = new ArrayList<>();
         Map<Long, Long> graces = new HashMap<>();
         Map<Long, Long> limits = new HashMap<>();
-        for (LiveAttempt attempt : dispatcher.ask(board -> board.liveOn(nodeId))) {
+        Map<Long, Orders.Assignment> assignments = new HashMap<>();
+        List<LiveAttempt> live = dispatcher.ask(board -> {
+            board.liveOn(nodeId)
+                    .forEach(attempt -> assignments.put(
+                            attempt.id(),
+                            attempt.assignment()
+                                    .as(board.members()
+                                            .account(attempt.task().terms().owner()))));
+            return board.liveOn(nodeId);
+        });
+        for (LiveAttempt attempt : live) {
             Long limit = requireNonNullElse(attempt.assignment().timeLimitSeconds(), 0L);
             if (holding.timeLimits() != null
                     && holding.attempts().contains(attempt.id())
@@ -111,7 +146,7 @@ class Nodes {
             }
             Optional.ofNullable(attempt.graceSeconds()).ifPresent(grace -> graces.put(attempt.id(), grace));
             if (!holding.attempts().contains(attempt.id())) {
-                start.add(attempt.assignment());
+                start.add(requireNonNull(assignments.get(attempt.id())));
             }
             if (attempt.stopping()) {
                 stop.add(attempt.id());
@@ -142,23 +177,29 @@ class Nodes {
                 }));
     }
 
+    /** Its built-in jobs end with its agent. Its commands run on, and the next agent has as long to come as a silent one has. */
     void leave(String nodeId) {
-        dispatcher.change(board -> offline(board, nodeId));
+        heard(nodeId);
+        dispatcher.change(board ->
+                offline(board, nodeId, attempt -> !(attempt.assignment().workload() instanceof Command)));
     }
 
     private boolean silent(String nodeId) {
         Long heard = lastHeardNanos.get(nodeId);
-        return heard != null && System.nanoTime() - heard > SILENCE.toNanos();
+        return heard != null && System.nanoTime() - heard > config.nodeSilence().toNanos();
     }
 
     private void loseIfPossible(String nodeId) {
         try {
             dispatcher.change(board -> {
                 if (silent(nodeId)) {
-                    offline(board, nodeId).stream()
+                    Optional<KnownNode> unexpected = board.devices().stream()
+                            .filter(known -> known.nodeId().equals(nodeId) && known.link() != DeviceState.OFFLINE)
                             .findFirst()
-                            .map(KnownDevice::node)
-                            .ifPresent(triage::nodeSilent);
+                            .map(KnownDevice::node);
+                    offline(board, nodeId, LiveAttempt::rerunnable);
+                    lastHeardNanos.remove(nodeId);
+                    unexpected.ifPresent(triage::nodeSilent);
                 }
             });
         } catch (RuntimeException e) {
@@ -167,15 +208,12 @@ class Nodes {
         }
     }
 
-    /** A command may well be running still, and must not run twice. A built-in job can only be wasting its time. */
-    private List<KnownDevice> offline(Board board, String nodeId) {
-        List<KnownDevice> devices = triage.follow(board, () -> inventory.offline(nodeId));
+    /** An attempt that is not given up may well be running still, and must not run twice. One that has been cancelled is not waited for. */
+    private void offline(Board board, String nodeId, Predicate<LiveAttempt> givenUp) {
+        triage.follow(board, () -> inventory.offline(nodeId));
         present.remove(nodeId);
-        lastHeardNanos.remove(nodeId);
         board.liveOn(nodeId).stream()
-                .filter(attempt -> (attempt.stopping() && attempt.graceSeconds() == null)
-                        || !(attempt.assignment().workload() instanceof Command))
+                .filter(givenUp.or(attempt -> attempt.stopping() && attempt.graceSeconds() == null))
                 .forEach(attempt -> attempts.giveUp(board, attempt));
-        return devices;
     }
 }

@@ -3,11 +3,13 @@ package dev.ridge.server.files;
 import dev.ridge.api.StoredFile;
 import dev.ridge.formats.DataFile;
 import dev.ridge.formats.Failure;
+import dev.ridge.formats.Sizes;
 import dev.ridge.formats.Words;
 import dev.ridge.host.DataDirectory;
 import dev.ridge.host.Log;
 import dev.ridge.host.PrivateFiles;
 import dev.ridge.server.ServerConfig;
+import dev.ridge.server.auth.Grant;
 import dev.ridge.server.web.Rebuff;
 import dev.ridge.workload.BuiltIn;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -19,6 +21,7 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -26,7 +29,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /** Files in the data directory, each named by its id. They are streamed, and never held in memory. */
 @ApplicationScoped
@@ -36,14 +41,37 @@ public class FileStore {
 
     private final EntityManager entities;
     private final Path root;
+    private final long maxBytes;
 
     FileStore(EntityManager entities, ServerConfig config) {
         this.entities = entities;
-        root = config.data().resolve("files");
+        root = config.store().resolve("files");
+        maxBytes = config.maxUpload().asLongValue();
     }
 
     public static String newId() {
         return DataDirectory.randomHex(16);
+    }
+
+    /** Refuses an upload of this length if it is too long. */
+    void checkLength(long bytes) {
+        if (bytes > maxBytes) {
+            throw new Rebuff(
+                    Response.Status.REQUEST_ENTITY_TOO_LARGE,
+                    "An upload may be " + Sizes.format(maxBytes) + " long at most; use a path that the nodes share.");
+        }
+    }
+
+    /** One byte more than is allowed tells that there were too many. */
+    InputStream limited(InputStream upload) {
+        try {
+            return BoundedInputStream.builder()
+                    .setInputStream(upload)
+                    .setMaxCount(maxBytes + 1)
+                    .get();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Writes a stream into a file that has not been published, and returns how much came. */
@@ -77,30 +105,42 @@ public class FileStore {
         }
     }
 
+    /** To anybody but its owner and the admins, a file is not there. */
     @Transactional
-    public Optional<StoredFile> find(String id) {
+    Optional<StoredFile> find(String id, Predicate<String> mayRead) {
         return BuiltIn.FILE_ID.matcher(id).matches()
-                ? Optional.ofNullable(entities.find(FileEntity.class, id)).map(FileEntity::view)
+                ? Optional.ofNullable(entities.find(FileEntity.class, id))
+                        .filter(file -> mayRead.test(file.owner))
+                        .map(FileEntity::view)
                 : Optional.empty();
     }
 
     @Transactional
-    List<StoredFile> all() {
-        return entities.createQuery("from FileEntity order by createdAt", FileEntity.class).getResultList().stream()
+    List<StoredFile> all(Grant reader) {
+        return entities
+                .createQuery("from FileEntity where :all = true or owner = :owner order by createdAt", FileEntity.class)
+                .setParameter("all", reader.admin())
+                .setParameter("owner", reader.owner())
+                .getResultList()
+                .stream()
                 .map(FileEntity::view)
                 .toList();
     }
 
-    public StoredFile get(String id) {
-        return find(id).orElseThrow(
+    /** {@code mayRead} is asked about its owner. */
+    public StoredFile get(String id, Predicate<String> mayRead) {
+        return find(id, mayRead)
+                .orElseThrow(
                         () -> new Rebuff(Response.Status.NOT_FOUND, "There is no file " + Words.cut(id, 40) + "."));
     }
 
-    /** A job's input, if the server can see it. A shared path need not be on the server's own machine. */
-    public Optional<DataFile> input(String reference) {
+    /** A job's input, if the server can see it. It looks at a shared path only for an admin, as it would do so with its own rights and not the user's. */
+    public Optional<DataFile> input(String reference, Grant reader) {
         return BuiltIn.shared(reference)
-                ? Optional.of(Path.of(reference)).filter(Files::isReadable).map(path -> new DataFile(path, reference))
-                : find(reference).map(file -> new DataFile(path(file.id()), file.name()));
+                ? Optional.of(Path.of(reference))
+                        .filter(path -> reader.admin() && Files.isReadable(path))
+                        .map(path -> new DataFile(path, reference))
+                : find(reference, reader::mayChange).map(file -> new DataFile(path(file.id()), file.name()));
     }
 
     @Transactional

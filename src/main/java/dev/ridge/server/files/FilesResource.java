@@ -51,9 +51,11 @@ public class FilesResource {
                     Response.Status.UNSUPPORTED_MEDIA_TYPE,
                     "Content-Type: send the file itself as the body, not a form; with curl, use -X POST -T FILE.");
         }
+        files.checkLength(requireNonNullElse(announced, 0L));
         String id = FileStore.newId();
         try {
-            long bytes = files.write(id, 0, body);
+            long bytes = files.write(id, 0, files.limited(body));
+            files.checkLength(bytes);
             if (bytes == 0 || (announced != null && announced != bytes)) {
                 throw new BadInput(
                         "the body: it is empty or cut short; send the file itself, as application/octet-stream");
@@ -73,7 +75,7 @@ public class FilesResource {
     @GET
     @Operation(summary = "List the files that the server keeps")
     public StoredFile.FileList list() {
-        return new StoredFile.FileList(files.all());
+        return new StoredFile.FileList(files.all(caller.grant()));
     }
 
     @GET
@@ -81,14 +83,15 @@ public class FilesResource {
     @Produces({MediaType.APPLICATION_OCTET_STREAM, MediaType.WILDCARD})
     @Operation(summary = "Download an upload or a job's output")
     public Response download(@RestPath String id) {
-        return files.send(files.get(id), 0, Long.MAX_VALUE).build();
+        return files.send(files.get(id, caller.grant()::mayChange), 0, Long.MAX_VALUE)
+                .build();
     }
 
     @DELETE
     @Path("/{id}")
     @Operation(summary = "Remove a file that no unfinished job needs")
     public void remove(@RestPath String id) {
-        files.forget(files.get(id).id());
+        files.forget(files.get(id, caller.grant()::mayChange).id());
         files.discard(id);
     }
 }

@@ -9,6 +9,8 @@ import dev.ridge.placement.Demand;
 import dev.ridge.placement.Policy;
 import dev.ridge.placement.Quota;
 import dev.ridge.placement.Task;
+import dev.ridge.server.ServerConfig;
+import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.dispatch.Board;
 import dev.ridge.server.dispatch.Dispatcher;
 import dev.ridge.server.web.Rebuff;
@@ -22,7 +24,9 @@ import jakarta.transaction.Transactional;
 import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +36,16 @@ import org.jspecify.annotations.Nullable;
 class Admission {
     private final EntityManager entities;
     private final JobStore store;
+    /** By user, at least as many as there are, so that they are counted only near the limit. */
+    private final Map<String, Long> unfinishedAtMost = new ConcurrentHashMap<>();
 
     /** What a request has stored: its jobs, the tasks that may start, and the jobs that wait for others. */
     record Admitted(List<Long> jobs, List<Task> free, List<Long> dependent) {}
 
-    Admission(EntityManager entities, JobStore store) {
+    private final ServerConfig config;
+
+    Admission(EntityManager entities, JobStore store, ServerConfig config) {
+        this.config = config;
         this.entities = entities;
         this.store = store;
     }
@@ -57,7 +66,18 @@ class Admission {
         board.refusal(Demand.of(spec, owner)).ifPresent(refusal -> {
             throw new Rebuff(Rebuff.UNPROCESSABLE, refusal.message());
         });
-        Quota quota = board.quota(owner);
+        if (board.members().account(owner) == null
+                && !board.devices().isEmpty()
+                && board.devices().stream()
+                        .noneMatch(known -> known.mayServe() && !known.node().asRoot())
+                && board.devices().stream().anyMatch(KnownDevice::mayServe)) {
+            throw new Rebuff(
+                    Response.Status.FORBIDDEN,
+                    owner
+                            + " has no Unix account to run jobs as, and every agent runs as root: an admin gives one with `ridge users set "
+                            + owner + " --account ACCOUNT`.");
+        }
+        Quota quota = board.members().quota(owner);
         if (!quota.allows(requireNonNullElse(spec.requires().gpus(), 0L))) {
             throw new Rebuff(
                     Rebuff.UNPROCESSABLE,
@@ -148,7 +168,9 @@ class Admission {
     }
 
     private void checkRoom(int jobs, String owner, Quota quota) {
-        if (quota.maxQueued() != null) {
+        long most = Math.min(config.maxUnfinishedJobs(), requireNonNullElse(quota.maxQueued(), Long.MAX_VALUE));
+        Long bound = unfinishedAtMost.computeIfPresent(owner, (user, count) -> count + jobs);
+        if (bound == null || bound > most || quota.maxQueued() != null) {
             // One request of this user's at a time, so that two cannot both take the last place.
             entities.createNativeQuery("select name from users where name = :owner for no key update")
                     .setParameter("owner", owner)
@@ -158,11 +180,11 @@ class Admission {
                             Long.class)
                     .setParameter("owner", owner)
                     .getSingleResult();
-            if (unfinished + jobs > quota.maxQueued()) {
+            unfinishedAtMost.put(owner, unfinished + jobs);
+            if (unfinished + jobs > most) {
                 throw new Rebuff(
                         Response.Status.TOO_MANY_REQUESTS,
-                        owner + " has " + Words.count(unfinished, "unfinished job") + ", and may have "
-                                + quota.maxQueued() + ".");
+                        owner + " has " + Words.count(unfinished, "unfinished job") + ", and may have " + most + ".");
             }
         }
     }

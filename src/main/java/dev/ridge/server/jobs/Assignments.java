@@ -63,7 +63,10 @@ final class Assignments {
                 variables,
                 task.job.timeLimitSeconds,
                 task.part(),
-                task.job.outputId);
+                task.job.outputId,
+                null,
+                spec.requires().cores(),
+                spec.requires().hostMib());
     }
 
     private static Map<String, String> slurmVariables(AttemptEntity attempt, Command command) {

@@ -160,7 +160,8 @@ class AttemptEntity {
                 predictedSeconds,
                 stopping,
                 graceSeconds,
-                fault != null);
+                fault != null,
+                task.job.spec.rerunnable());
     }
 
     /** With all of the attempt's wall time accounted for. */

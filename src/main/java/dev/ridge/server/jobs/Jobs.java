@@ -64,7 +64,7 @@ class Jobs {
             IntStream.range(0, specs.size())
                     .forEach(item -> Admission.checking(
                             item, specs.size(), () -> Admission.check(specs.get(item), owner, board)));
-            return Map.entry(board.policy(), board.quota(owner));
+            return Map.entry(board.policy(), board.members().quota(owner));
         });
         Admission.Admitted admitted = admission.add(specs, owner, key, terms.getKey(), terms.getValue());
         dispatcher.change(board -> attempts.arrived(board, admitted.free(), admitted.dependent()));
@@ -168,7 +168,7 @@ class Jobs {
                 .orElseGet(() -> Estimate.saying("Job " + id + " has not been placed.", List.of()));
     }
 
-    private Job own(long id, Grant caller) {
+    Job own(long id, Grant caller) {
         Job job = store.brief(id);
         if (!caller.mayChange(job.owner())) {
             throw new Rebuff(Response.Status.FORBIDDEN, "Job " + id + " is " + job.owner() + "'s.");

@@ -11,6 +11,8 @@ import dev.ridge.api.JsonInput;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.DataFile;
 import dev.ridge.server.auth.Caller;
+import dev.ridge.server.auth.ForViewers;
+import dev.ridge.server.auth.Grant;
 import dev.ridge.server.files.FileStore;
 import dev.ridge.server.web.Params;
 import dev.ridge.server.web.Watches;
@@ -105,6 +107,7 @@ public class JobsResource {
     }
 
     @POST
+    @ForViewers
     @Path("estimates")
     @Consumes(MediaType.WILDCARD)
     @Operation(summary = "Weigh a job against every device, without submitting it")
@@ -129,10 +132,12 @@ public class JobsResource {
             @RestQuery @Nullable String application,
             @RestQuery @Nullable String limit,
             @RestQuery @Nullable String cursor) {
-        return jobs.page(
+        Job.JobPage page = jobs.page(
                 new JobFilter(Params.word("state", state, JobState.class), owner, name, application),
                 (int) Params.whole("limit", limit, DEFAULT_PAGE, 1, MAX_PAGE),
                 Params.whole("cursor", cursor, Long.MAX_VALUE, 0, Long.MAX_VALUE));
+        return new Job.JobPage(
+                page.items().stream().map(job -> shownTo(caller.grant(), job)).toList(), page.next());
     }
 
     @GET
@@ -162,7 +167,7 @@ public class JobsResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = JobFilter.class)))
     public JobFilter.Cancelled cancelAll(InputStream body) {
-        return jobs.cancel(JsonInput.patched(JobFilter.ALL, Params.bytes(body), JobFilter.class), caller.grant());
+        return jobs.cancel(JsonInput.patched(JobFilter.ALL, caller.json(body), JobFilter.class), caller.grant());
     }
 
     @PATCH
@@ -175,7 +180,7 @@ public class JobsResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = JobChange.class)))
     public Job change(@RestPath String id, InputStream body) {
-        jobs.change(number(id), Params.bytes(body), caller.grant());
+        jobs.change(number(id), caller.json(body), caller.grant());
         return jobs.get(number(id));
     }
 
@@ -188,7 +193,7 @@ public class JobsResource {
             @RestQuery @Nullable String limit,
             @RestQuery @Nullable String cursor) {
         return store.tasks(
-                number(id),
+                jobs.own(number(id), caller.grant()).id(),
                 Params.word("state", state, JobState.class),
                 (int) Params.whole("limit", limit, MAX_PAGE, 1, MAX_PAGE),
                 Params.whole("cursor", cursor, 0, 0, Integer.MAX_VALUE));
@@ -207,19 +212,21 @@ public class JobsResource {
     @Operation(
             summary = "Read a job's output",
             description =
-                    "Of one `task`, or of all. From byte `offset` on. With `wait`, once there is any or the job has ended.")
+                    "Of one `task`, or of all. From byte `offset` on, and of that the last `tail` bytes. With `wait`, once there is any or the job has ended.")
     public CompletionStage<Response> logs(
             @RestPath String id,
             @RestQuery @Nullable String task,
             @RestQuery @Nullable String offset,
+            @RestQuery @Nullable String tail,
             @RestQuery("wait") @Nullable String seconds) {
-        long job = number(id);
+        long job = jobs.own(number(id), caller.grant()).id();
+        long last = Params.whole("tail", tail, Long.MAX_VALUE, 0, Long.MAX_VALUE);
         long from = Params.whole("offset", offset, 0, 0, Long.MAX_VALUE);
         Long index = task == null ? null : Params.whole("task", task, 0, 0, Integer.MAX_VALUE);
         return watches.until(
                         new Watches.OfLog(job),
                         Params.patience(seconds),
-                        () -> logs.from(store.logs(job, index), from),
+                        () -> logs.from(store.logs(job, index), from, last),
                         log -> log.complete() || log.bytes() > 0)
                 .thenApply(log -> Response.ok((StreamingOutput) log::copyTo, "text/plain; charset=UTF-8")
                         .header(Job.LOG_COMPLETE_HEADER, log.complete())
@@ -230,7 +237,7 @@ public class JobsResource {
 
     /** An estimate may be for an input that has yet to be uploaded. */
     private Optional<DataFile> input(String input, boolean needed) {
-        Optional<DataFile> file = files.input(input);
+        Optional<DataFile> file = files.input(input, caller.grant());
         if (file.isEmpty() && needed && BuiltIn.FILE_ID.matcher(input).matches()) {
             throw new BadInput("there is no uploaded file " + input);
         }
@@ -238,11 +245,16 @@ public class JobsResource {
     }
 
     private CompletionStage<Job> ended(long id, Duration patience) {
+        Grant reader = caller.grant();
         return watches.until(
                 new Watches.OfJob(id),
                 patience,
-                () -> jobs.get(id),
+                () -> shownTo(reader, jobs.get(id)),
                 job -> job.state().ended());
+    }
+
+    private static Job shownTo(Grant reader, Job job) {
+        return reader.mayChange(job.owner()) ? job : Strangers.view(job);
     }
 
     private static long number(String id) {

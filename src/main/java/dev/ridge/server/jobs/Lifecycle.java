@@ -13,6 +13,7 @@ import dev.ridge.placement.Demand;
 import dev.ridge.placement.Plan;
 import dev.ridge.placement.Share;
 import dev.ridge.placement.Task;
+import dev.ridge.server.database.Leadership;
 import dev.ridge.server.dispatch.Dispatcher;
 import dev.ridge.server.models.Measurements;
 import dev.ridge.workload.Part;
@@ -44,7 +45,15 @@ public class Lifecycle {
     private final JobStore store;
     private final Settlement settlement;
 
-    Lifecycle(EntityManager entities, Measurements measurements, JobStore store, Settlement settlement) {
+    private final Leadership leadership;
+
+    Lifecycle(
+            EntityManager entities,
+            Measurements measurements,
+            JobStore store,
+            Settlement settlement,
+            Leadership leadership) {
+        this.leadership = leadership;
         this.entities = entities;
         this.measurements = measurements;
         this.store = store;
@@ -53,6 +62,7 @@ public class Lifecycle {
 
     /** Carries out a plan in one commit. Empty, with nothing done, if some task of it is no longer as the planner thought. */
     public Optional<Effects> carryOut(Plan plan, long graceSeconds, Instant now) {
+        leadership.fence();
         boolean stale = Stream.concat(
                         plan.starts().stream().map(Plan.Start::task),
                         plan.splits().stream().map(Plan.Split::task))
@@ -166,6 +176,7 @@ public class Lifecycle {
      */
     public Effects end(LiveAttempt live, @Nullable Device device, Outcome reported, Predicate<Demand> placeable) {
         Instant now = Dispatcher.now();
+        leadership.fence();
         AttemptEntity attempt = entities.find(AttemptEntity.class, live.id());
         TaskEntity task = attempt.task;
         Outcome outcome = attempt.understand(reported);
@@ -174,7 +185,7 @@ public class Lifecycle {
             case SUCCEEDED -> JobState.SUCCEEDED;
             case PREEMPTED -> JobState.QUEUED;
             case CANCELLED -> JobState.CANCELLED;
-            case FAILED, TIMED_OUT, LOST, FAULTED, INCOMPATIBLE ->
+            case FAILED, TIMED_OUT, LOST, FAULTED, INCOMPATIBLE, REFUSED ->
                 attempt.stopping && attempt.graceSeconds == null
                         ? JobState.CANCELLED
                         : runsAgain(task, outcome.ending(), live.deviceId(), placeable)

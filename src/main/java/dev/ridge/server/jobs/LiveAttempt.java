@@ -22,7 +22,8 @@ public record LiveAttempt(
         double predictedSeconds,
         boolean stopping,
         @Nullable Long graceSeconds,
-        boolean evacuated) {
+        boolean evacuated,
+        boolean rerunnable) {
     public long id() {
         return assignment.attempt();
     }

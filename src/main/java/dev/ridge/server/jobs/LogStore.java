@@ -10,6 +10,7 @@ import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -52,7 +53,7 @@ public class LogStore {
     record Part(Path file, long from, long bytes) {}
 
     LogStore(ServerConfig config) {
-        root = config.data().resolve("logs");
+        root = config.store().resolve("logs");
     }
 
     /** Writes a piece at its offset unless that would leave a gap, and returns the log's length. */
@@ -75,9 +76,23 @@ public class LogStore {
         }
     }
 
-    Excerpt from(Sources sources, long offset) {
+    void remove(long attempt) {
+        try {
+            Files.deleteIfExists(file(attempt));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** From {@code offset} on, and of that the {@code last} so many bytes. */
+    Excerpt from(Sources sources, long offset, long last) {
         List<Part> parts = new ArrayList<>();
-        long skip = offset;
+        long skip = Math.max(
+                offset,
+                sources.attempts().stream()
+                                .mapToLong(attempt -> file(attempt).toFile().length())
+                                .sum()
+                        - last);
         for (long attempt : sources.attempts()) {
             Path file = file(attempt);
             long size = file.toFile().length();

@@ -9,6 +9,7 @@ import dev.ridge.formats.Failure;
 import dev.ridge.formats.Words;
 import dev.ridge.host.Threads;
 import dev.ridge.placement.Policy;
+import dev.ridge.server.database.Leadership;
 import dev.ridge.server.policy.Policies;
 import dev.ridge.workload.InvalidField;
 import io.quarkus.narayana.jta.QuarkusTransaction;
@@ -26,6 +27,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +57,10 @@ public class Webhooks {
     /** Word that something has become due. */
     record Due() {}
 
-    Webhooks(EntityManager entities, JobStore jobs, Policies policies, Event<Due> due) {
+    private final Leadership leadership;
+
+    Webhooks(EntityManager entities, JobStore jobs, Policies policies, Event<Due> due, Leadership leadership) {
+        this.leadership = leadership;
         this.due = due;
         this.entities = entities;
         this.jobs = jobs;
@@ -112,7 +117,7 @@ public class Webhooks {
     void start(@Observes StartupEvent start) {
         Threads.start("webhooks", () -> {
             while (true) {
-                Duration pause = sendIfPossible();
+                Duration pause = leadership.leading() ? sendIfPossible() : Duration.ofSeconds(1);
                 Threads.uninterrupted(() -> news.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS));
                 news.drainPermits();
             }
@@ -130,7 +135,9 @@ public class Webhooks {
             Map<WebhookEntity, CompletableFuture<String>> sent = new LinkedHashMap<>();
             next.stream().filter(hook -> !hook.dueAt.isAfter(now)).forEach(hook -> sent.put(hook, send(hook)));
             sent.forEach((hook, trouble) -> settle(hook, trouble.join()));
-            return next.isEmpty() ? Duration.ofDays(1) : Duration.between(now, next.get(0).dueAt);
+            return next.isEmpty()
+                    ? PATIENCE
+                    : Collections.min(List.of(PATIENCE, Duration.between(now, next.get(0).dueAt)));
         } catch (RuntimeException e) {
             // The database is away, or the server is stopping. What is due stays so.
             return PATIENCE;

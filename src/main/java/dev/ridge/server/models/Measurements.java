@@ -112,7 +112,7 @@ public class Measurements {
                 case TIMED_OUT ->
                     new Measurement.ProgramFailure(
                             program.application(), device.model(), outcome.seconds() / program.units());
-                case CANCELLED, PREEMPTED, LOST, FAULTED, INCOMPATIBLE -> null;
+                case CANCELLED, PREEMPTED, LOST, FAULTED, INCOMPATIBLE, REFUSED -> null;
             };
         }
         Computed result = outcome.computed();

@@ -12,6 +12,7 @@ import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Words;
 import dev.ridge.host.Threads;
 import dev.ridge.server.alerts.Alerts;
+import dev.ridge.server.database.Leadership;
 import dev.ridge.server.dispatch.Dispatcher;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Replans on the schedule, publishes what the last plan found, and raises an alert when the day nears on which the target will be missed. */
 @ApplicationScoped
-class Lookout {
+public class Lookout {
     private static final Logger LOG = Logger.getLogger(Lookout.class);
     private static final Duration GLANCE = Duration.ofSeconds(1);
     /** A server with little history looks again this often, and keeps no record of it. */
@@ -46,16 +47,27 @@ class Lookout {
     private final Briefing briefing;
     private final Alerts alerts;
     private final MeterRegistry meters;
+    private final MultiGauge headroom;
     private final Semaphore news = new Semaphore(0);
     private volatile CapacityPlan.@Nullable Outlook outlook;
     private volatile boolean changed;
 
-    Lookout(PlanStore store, Planners planners, Briefing briefing, Alerts alerts, MeterRegistry meters) {
+    private final Leadership leadership;
+
+    Lookout(
+            PlanStore store,
+            Planners planners,
+            Briefing briefing,
+            Alerts alerts,
+            MeterRegistry meters,
+            Leadership leadership) {
+        this.leadership = leadership;
         this.store = store;
         this.planners = planners;
         this.briefing = briefing;
         this.alerts = alerts;
         this.meters = meters;
+        headroom = MultiGauge.builder("ridge.plan.headroom").register(meters);
     }
 
     /** A new schedule gets its first plan at once. */
@@ -65,24 +77,28 @@ class Lookout {
         news.release();
     }
 
-    void start(@Observes StartupEvent start) {
+    public void takeOver() {
         store.failUnfinished();
+        store.lastScheduled(true).map(PlanRun::result).ifPresent(this::publish);
+        news.release();
+    }
+
+    void start(@Observes StartupEvent start) {
         gauge(
                 "ridge.plan.days.until.target.missed",
                 found -> requireNonNullElse(found.daysUntilMissed(), Double.POSITIVE_INFINITY));
         gauge("ridge.plan.most.growth", CapacityPlan.Outlook::mostGrowth);
-        MultiGauge headroom = MultiGauge.builder("ridge.plan.headroom").register(meters);
-        store.lastScheduled(true).map(PlanRun::result).ifPresent(plan -> publish(plan, headroom));
+
         Threads.start("lookout", () -> {
             while (true) {
-                Duration pause = lookIfPossible(headroom);
+                Duration pause = leadership.leading() ? lookIfPossible() : GLANCE;
                 Threads.uninterrupted(() -> news.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS));
             }
         });
     }
 
     /** Returns how long it is until the next look. */
-    private Duration lookIfPossible(MultiGauge headroom) {
+    private Duration lookIfPossible() {
         try {
             PlanSchedule schedule = store.schedule();
             if (schedule.everySeconds() == null) {
@@ -103,7 +119,7 @@ class Lookout {
                 return Collections.min(List.of(every, TOO_LITTLE));
             }
             made(planners.start(() -> inputs, null)).ifPresent(plan -> {
-                publish(plan, headroom);
+                publish(plan);
                 alerts.ofNode(
                         null,
                         Alert.Kind.CAPACITY,
@@ -126,7 +142,7 @@ class Lookout {
         return Optional.ofNullable(store.get(id).result());
     }
 
-    private void publish(CapacityPlan plan, MultiGauge headroom) {
+    private void publish(CapacityPlan plan) {
         outlook = plan.outlook();
         headroom.register(
                 plan.before().expected().models().stream()

@@ -147,7 +147,7 @@ public class PlansResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = PlanSchedule.class)))
     public PlanSchedule changeSchedule(InputStream body) {
-        PlanSchedule schedule = JsonInput.patched(store.schedule(), Params.bytes(body), PlanSchedule.class);
+        PlanSchedule schedule = JsonInput.patched(store.schedule(), caller.json(body), PlanSchedule.class);
         lookout.follow(schedule);
         return schedule;
     }

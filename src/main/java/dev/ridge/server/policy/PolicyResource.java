@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.ridge.api.JsonInput;
 import dev.ridge.api.Usage;
 import dev.ridge.placement.Policy;
+import dev.ridge.server.auth.Caller;
 import dev.ridge.server.auth.ForAdmin;
 import dev.ridge.server.dispatch.Dispatcher;
+import dev.ridge.server.jobs.Retention;
 import dev.ridge.server.jobs.Webhooks;
 import dev.ridge.server.web.Params;
 import io.smallrye.common.annotation.Blocking;
@@ -35,7 +37,13 @@ public class PolicyResource {
     private final Ledger ledger;
     private final Dispatcher dispatcher;
 
-    PolicyResource(Policies policies, Ledger ledger, Dispatcher dispatcher) {
+    private final Caller caller;
+
+    private final Retention retention;
+
+    PolicyResource(Policies policies, Ledger ledger, Dispatcher dispatcher, Caller caller, Retention retention) {
+        this.retention = retention;
+        this.caller = caller;
         this.policies = policies;
         this.ledger = ledger;
         this.dispatcher = dispatcher;
@@ -45,7 +53,7 @@ public class PolicyResource {
     @Path("policy")
     @Operation(summary = "Show the policy")
     public Policy get() {
-        return policies.get();
+        return caller.grant().admin() ? policies.get() : policies.get().withoutSecrets();
     }
 
     @PATCH
@@ -54,13 +62,14 @@ public class PolicyResource {
     @Consumes(MediaType.WILDCARD)
     @Operation(summary = "Change fields of the policy")
     public Policy change(InputStream body) {
-        byte[] patch = Params.bytes(body);
+        byte[] patch = caller.json(body);
         return dispatcher.changeAndGet(board -> {
             Policy policy = JsonInput.patched(board.policy(), patch, Policy.class);
             policy.webhooks().forEach(address -> Webhooks.parse("webhooks", address));
             Optional.ofNullable(policy.alertWebhook()).ifPresent(address -> Webhooks.parse("alertWebhook", address));
             policies.set(policy);
             board.follow(policy);
+            retention.wake();
             return policy;
         });
     }

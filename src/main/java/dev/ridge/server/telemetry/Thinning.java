@@ -2,6 +2,7 @@ package dev.ridge.server.telemetry;
 
 import dev.ridge.fleet.Period;
 import dev.ridge.host.Threads;
+import dev.ridge.server.database.Leadership;
 import dev.ridge.server.dispatch.Dispatcher;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.StartupEvent;
@@ -34,19 +35,23 @@ class Thinning {
         }
     }
 
-    Thinning(EntityManager entities) {
+    private final Leadership leadership;
+
+    Thinning(EntityManager entities, Leadership leadership) {
+        this.leadership = leadership;
         this.entities = entities;
     }
 
     void start(@Observes StartupEvent start) {
         Threads.start("thinning", () -> {
             while (true) {
+                boolean leading = leadership.leading();
                 try {
-                    IntStream.range(0, STEPS.size()).forEach(this::thin);
+                    IntStream.range(0, STEPS.size()).filter(any -> leading).forEach(this::thin);
                 } catch (RuntimeException e) {
                     LOG.debug("Telemetry is thinned in the next round", e);
                 }
-                Threads.sleep(ROUND);
+                Threads.sleep(leading ? ROUND : Duration.ofSeconds(1));
             }
         });
     }

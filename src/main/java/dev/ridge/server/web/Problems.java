@@ -10,6 +10,7 @@ import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Failure;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.sql.SQLException;
 import java.util.concurrent.CompletionException;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** Gives every error the same body. */
 public class Problems {
     private static final Logger LOG = Logger.getLogger(Problems.class);
+
+    /** For a queue that is full, or a server that is making enough plans. */
+    private static final int RETRY_SECONDS = 60;
 
     @ServerExceptionMapper
     public Response map(Throwable thrown, ContainerRequestContext request) {
@@ -59,6 +63,7 @@ public class Problems {
                 ? (status == Rebuff.UNPROCESSABLE ? "Unprocessable Content" : "Insufficient Storage")
                 : known.getReasonPhrase();
         return Response.status(status)
+                .header(HttpHeaders.RETRY_AFTER, status == 429 ? Integer.valueOf(RETRY_SECONDS) : null)
                 .type(Problem.MEDIA_TYPE)
                 .entity(Json.write(new Problem(title, status, detail)))
                 .build();

@@ -1,0 +1,46 @@
+package dev.ridge.server;
+
+import dev.ridge.server.auth.Tokens;
+import dev.ridge.server.database.Leadership;
+import dev.ridge.server.dispatch.Nodes;
+import dev.ridge.server.plans.Lookout;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.ObservesAsync;
+
+/** Starts this server's bid to lead, and on each turn has it take up the work or lay it down. */
+@ApplicationScoped
+class Succession {
+    private final Leadership leadership;
+    private final Tokens tokens;
+    private final Nodes nodes;
+    private final Lookout lookout;
+
+    Succession(Leadership leadership, Tokens tokens, Nodes nodes, Lookout lookout) {
+        this.leadership = leadership;
+        this.tokens = tokens;
+        this.nodes = nodes;
+        this.lookout = lookout;
+    }
+
+    void start(@Observes StartupEvent start) {
+        tokens.adoptFiles();
+        leadership.start();
+    }
+
+    /** The database may have been restored meanwhile, so nothing that was in memory is trusted. */
+    void turned(@Observes Leadership.Turn turn) {
+        if (turn == Leadership.Turn.ELECTED) {
+            tokens.adoptFiles();
+            nodes.takeOver();
+            lookout.takeOver();
+        } else {
+            nodes.standDown();
+        }
+    }
+
+    void tokensChanged(@ObservesAsync Leadership.Turn turn) {
+        tokens.reload();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.ridge.server.auth;
+
+import dev.ridge.server.ServerConfig;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A bucket of requests for each user, which refills at a steady rate and holds two seconds' worth. */
+@ApplicationScoped
+class RateLimit {
+    private static final long BURST_NANOS = 2_000_000_000L;
+
+    private final long nanosEach;
+    /** By user, when the bucket will be full again. */
+    private final Map<String, AtomicLong> fullAt = new ConcurrentHashMap<>();
+
+    RateLimit(ServerConfig config) {
+        nanosEach = 1_000_000_000L / Math.max(1, config.maxRequestsPerSecond());
+    }
+
+    boolean admits(String user) {
+        long now = System.nanoTime();
+        long before = fullAt.computeIfAbsent(user, any -> new AtomicLong(now))
+                .getAndUpdate(full -> full - now >= BURST_NANOS ? full : now + Math.max(0, full - now) + nanosEach);
+        return before - now < BURST_NANOS;
+    }
+}

@@ -1,0 +1,187 @@
+package dev.ridge.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.ridge.api.JobState;
+import dev.ridge.host.Environment;
+import dev.ridge.testing.Cluster;
+import dev.ridge.testing.Program;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Who may do what: roles, tokens, credentials, accounts and limits. */
+class AccessIT extends OnFourGpus {
+    private static final Set<String> FOR_VIEWERS =
+            Set.of("POST /estimates", "POST /users/{name}/token", "DELETE /users/{name}/token");
+
+    private static String add(String name, String role, String... more) {
+        return cluster.ridge(Stream.concat(Stream.of("users", "add", name, "--role", role), Stream.of(more))
+                        .toArray(String[]::new))
+                .out()
+                .strip();
+    }
+
+    private static Cluster.Answer as(String token, String method, String path, String json) {
+        return cluster.send(
+                method,
+                "/api/v1" + path,
+                json.replace('\'', '"'),
+                "Authorization",
+                "Bearer " + token,
+                "Content-Type",
+                "application/json");
+    }
+
+    @Test
+    void everyRouteIsClosedToThoseItIsNotFor() {
+        Map<String, String> tokens = Map.of(
+                "nobody",
+                "wrong",
+                "viewer",
+                add("watcher", "viewer"),
+                "user",
+                add("walker", "user"),
+                "admin",
+                add("deputy", "admin"),
+                "join",
+                cluster.secret("join.token"),
+                "node",
+                cluster.secret("agent/node.token"));
+        Map<String, Set<String>> admitted = new TreeMap<>();
+        cluster.send("GET", "/q/openapi?format=json", "")
+                .json()
+                .get("paths")
+                .properties()
+                .forEach(path -> path.getValue().fieldNames().forEachRemaining(verb -> {
+                    String method = verb.toUpperCase(Locale.ROOT);
+                    String route = path.getKey().replace("/api/v1", "");
+                    // No body is valid and no id exists, so nothing changes.
+                    String concrete =
+                            route.replaceAll("\\{\\w+}", "999999") + (method.equals("GET") ? "" : "?state=none");
+                    assertThat(cluster.send(method, "/api/v1" + concrete, "").status())
+                            .as(route)
+                            .isEqualTo(401);
+                    admitted.put(
+                            method + " " + route,
+                            tokens.keySet().stream()
+                                    .filter(who -> !Set.of(401, 403)
+                                            .contains(as(
+                                                            tokens.get(who),
+                                                            method,
+                                                            concrete,
+                                                            method.equals("GET") ? "" : "[")
+                                                    .status()))
+                                    .collect(Collectors.toSet()));
+                }));
+
+        assertThat(admitted).hasSizeGreaterThan(50).allSatisfy((route, who) -> {
+            if (route.contains(" /agents/")) {
+                assertThat(who).as(route).isSubsetOf(route.endsWith("/credential") ? Set.of("join") : Set.of());
+            } else if (route.matches("GET /(?!audit).*") || FOR_VIEWERS.contains(route)) {
+                assertThat(who).as(route).contains("admin").isSubsetOf("viewer", "user", "admin");
+            } else if (route.matches("\\w+ /(jobs|files|plans|comparisons)(/.*)?") && !route.contains("schedule")) {
+                assertThat(who).as(route).containsExactlyInAnyOrder("user", "admin");
+            } else {
+                assertThat(who).as(route).containsExactly("admin");
+            }
+        });
+    }
+
+    @Test
+    void othersSeeAJobInTheQueueButNotWhatItRunsOrWrites() {
+        String token = add("neighbour", "user");
+        long job = submit("echo hunter2; sleep 600", "");
+        cluster.awaitLog(job, "hunter2");
+
+        assertThat(Stream.of("/jobs?owner=*", "/jobs/" + job)
+                        .map(path -> as(token, "GET", path, "").body()))
+                .allSatisfy(
+                        body -> assertThat(body).contains("running").doesNotContain("hunter2", directory.toString()));
+        assertThat(as(token, "GET", "/jobs/" + job + "/logs", "").status()).isEqualTo(403);
+        assertThat(as(token, "POST", "/jobs/" + job + "/cancel", "").status()).isEqualTo(403);
+        assertThat(as(token, "PATCH", "/jobs/" + job, "{'priority':1}").status())
+                .isEqualTo(403);
+    }
+
+    @Test
+    void aTokenIsStoredHashedExpiresAndIsRevokedAndTheAuditSaysWhoDidIt() throws SQLException {
+        String first = add("brief", "user");
+        assertThat(cluster.sql("select cast(t as text) from tokens t"))
+                .isNotEmpty()
+                .noneMatch(row -> row.contains(first));
+
+        cluster.ridge("users", "revoke", "brief");
+        assertThat(as(first, "GET", "/jobs", "").status()).isEqualTo(401);
+
+        String second = cluster.ridge("users", "token", "brief", "--expires", "1s")
+                .out()
+                .strip();
+        Program.eventually(() -> as(second, "GET", "/jobs", "").status() == 401);
+        assertThat(as(second, "GET", "/jobs", "").detail()).contains("expired");
+        assertThat(cluster.ridge("audit").out())
+                .contains("admin", "DELETE /users/brief/token")
+                .doesNotContain(first, second);
+    }
+
+    @Test
+    void theJoinTokenCannotTakeOverANode() {
+        assertThat(as(
+                                cluster.secret("join.token"),
+                                "PUT",
+                                "/agents/" + cluster.secret("agent/node.id") + "/credential",
+                                "{'token':'" + "a".repeat(64) + "'}")
+                        .status())
+                .isEqualTo(409);
+    }
+
+    @Test
+    void underARootAgentAJobHasItsOwnersRightsAndNoMore() {
+        assumeTrue(Environment.root(), "only a root agent changes accounts");
+        String mapped = add("mapped", "user", "--account", "nobody");
+        String script = "id -un; env; cat " + cluster.data().resolve("admin.token");
+        String command = json(script, "").replace("'" + directory + "'", "'/'");
+        long job = as(mapped, "POST", "/jobs", command).json().get("id").asLong();
+        long reader = as(
+                        mapped,
+                        "POST",
+                        "/jobs",
+                        "{'workload':{'type':'fft','input':'" + cluster.data().resolve("admin.token") + "'}}")
+                .json()
+                .path("id")
+                .asLong(job);
+
+        assertThat(cluster.ended(job).state()).isEqualTo(JobState.FAILED);
+        assertThat(cluster.ended(reader).state()).isEqualTo(JobState.FAILED);
+        assertThat(cluster.log(job))
+                .startsWith("nobody\n")
+                .contains("Permission denied")
+                .doesNotContain(cluster.secret("admin.token"), cluster.secret("postgres.password"));
+        assertThat(as(add("unmapped", "user"), "POST", "/jobs", command).detail())
+                .contains("--account");
+    }
+
+    @Test
+    void cancellingEndsAProcessThatLeftItsSessionAndIgnoresTerm() {
+        long job = submit(
+                "(setsid env -i sh -c 'trap \"\" TERM; echo $$ up; while :; do sleep 1; done' &); sleep 600", "");
+        cluster.awaitLog(job, " up");
+        long pid = Long.parseLong(cluster.log(job).split(" ", 2)[0]);
+
+        cluster.client().cancel(job);
+
+        assertThat(cluster.ended(job).state()).isEqualTo(JobState.CANCELLED);
+        Program.eventually(() -> !Program.running(pid));
+    }
+
+    @Test
+    void deepJsonIsRefused() {
+        assertThat(cluster.post("/jobs", "[".repeat(10_000)).status()).isEqualTo(400);
+    }
+}

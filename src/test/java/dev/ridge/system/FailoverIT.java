@@ -1,0 +1,153 @@
+package dev.ridge.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ridge.api.Ending;
+import dev.ridge.api.Job;
+import dev.ridge.api.JobState;
+import dev.ridge.host.DataDirectory;
+import dev.ridge.server.database.EmbeddedPostgres;
+import dev.ridge.testing.Cluster;
+import dev.ridge.testing.Program;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Losing a server, a node or the data. */
+class FailoverIT {
+    @TempDir
+    Path directory;
+
+    private static void signal(String name, Program program) throws Exception {
+        assertThat(new ProcessBuilder(
+                                "sh",
+                                "-c",
+                                "kill -" + name + " " + program.handle().pid())
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
+
+    private static String job(String script, String fields) {
+        return "{'workload':{'type':'command','workdir':'/','argv':['sh','-c','" + script + "']}," + fields + "}";
+    }
+
+    @Test
+    void aSecondServerAnswersTooAndTakesOverFromOneThatHangsOrDies(@TempDir Path host, @TempDir Path other)
+            throws Exception {
+        try (DataDirectory data = DataDirectory.claim(host, "server");
+                EmbeddedPostgres postgres = EmbeddedPostgres.start(data, death -> {});
+                Cluster one = new Cluster(directory);
+                Cluster two = new Cluster(other)) {
+            String url = postgres.database()
+                    .jdbcUrl()
+                    .replace(
+                            "jdbc:postgresql://",
+                            "postgresql://ridge:" + postgres.database().password() + "@");
+            String store = host.resolve("store").toString();
+            Program first = one.with("RIDGE_DB_URL", url).server("--no-agent", "--store", store);
+            Program second = two.with("RIDGE_DB_URL", url).server("--no-agent", "--store", store);
+            two.start(
+                            "agent",
+                            "--server",
+                            one.url() + "," + two.url(),
+                            "--join-token-file",
+                            "data/join.token",
+                            "--data",
+                            "node",
+                            "--devices",
+                            two.devicesFile("node", "0,Tesla T4,15360"))
+                    .awaitErr(" has joined ");
+            long running = two.shell("echo once; until [ -e go ]; do sleep 0.1; done; echo done");
+            two.awaitLog(running, "once");
+            long queued = one.shell("echo later");
+
+            signal("STOP", first);
+            try {
+                second.awaitErr("now places jobs");
+            } finally {
+                signal("CONT", first);
+            }
+            Program.eventually(() -> one.get("/jobs/" + running).status() == 200);
+            second.kill();
+            first.awaitErr("now places jobs");
+            two.file("go", "");
+
+            assertThat(Stream.of(running, queued).map(one::ended)).allSatisfy(job -> {
+                assertThat(job.state()).isEqualTo(JobState.SUCCEEDED);
+                assertThat(job.attempts()).hasSize(1);
+            });
+            assertThat(one.log(running)).isEqualTo("once\ndone\n");
+        }
+    }
+
+    @Test
+    void aSilentNodesRerunnableJobStartsElsewhereAndItsOtherJobWaitsForIt() throws Exception {
+        try (Cluster cluster = new Cluster(directory).with("RIDGE_SERVER_NODE_SILENCE", "5s")) {
+            cluster.server("--no-agent");
+            Program silent = cluster.agent("a", "0,Tesla T4,15360", "1,Tesla T4,15360");
+            String script = "echo $$ up; until [ -e " + directory + "/go ]; do sleep 0.1; done";
+            long rerunnable = cluster.submit(job(
+                    "if mkdir " + directory + "/first 2>/dev/null; then echo $$ up; sleep 600; fi",
+                    "'rerunnable':true"));
+            long once = cluster.submit(job(script, "'rerunnable':false"));
+            cluster.awaitLog(rerunnable, " up");
+            cluster.awaitLog(once, " up");
+            long pid = Long.parseLong(cluster.log(rerunnable).split(" ", 2)[0]);
+            cluster.agent("b", "0,Tesla T4,15360");
+
+            signal("STOP", silent);
+            try {
+                assertThat(cluster.ended(rerunnable).state()).isEqualTo(JobState.SUCCEEDED);
+                assertThat(cluster.job(once).state()).isEqualTo(JobState.RUNNING);
+                assertThat(cluster.job(once).reason()).contains("unreachable");
+            } finally {
+                signal("CONT", silent);
+            }
+            Job settled = cluster.job(rerunnable);
+            Program.eventually(() -> !Program.running(pid));
+            cluster.file("go", "");
+
+            assertThat(cluster.ended(once).attempts())
+                    .extracting(Job.Attempt::ending)
+                    .containsExactly(Ending.SUCCEEDED);
+            assertThat(cluster.job(rerunnable)).isEqualTo(settled);
+            assertThat(settled.attempts()).hasSize(2);
+        }
+    }
+
+    @Test
+    void aBackupBringsBackWhatRetentionRemovedOnTheRunningServerAndOnANewOne(@TempDir Path elsewhere) {
+        try (Cluster cluster = new Cluster(directory);
+                Cluster fresh = new Cluster(elsewhere)) {
+            cluster.server("--devices", cluster.devicesFile("lab", "0,Tesla T4,15360"));
+            Job kept = cluster.ended(cluster.shell("echo precious"));
+            long held = cluster.submit(job("true", "'held':true"));
+            assertThat(cluster.ridge("backup", "b.zip").out()).startsWith("Wrote b.zip");
+            long later = cluster.ended(cluster.shell("true")).id();
+
+            Program.eventually(
+                    () -> cluster.ridge("policy", "--keep-jobs", "1s").status() == 0
+                            && cluster.get("/jobs/" + later).status() == 404);
+            assertThat(cluster.get("/jobs/" + kept.id()).status()).isEqualTo(404);
+            assertThat(cluster.job(held).state()).isEqualTo(JobState.QUEUED);
+
+            assertThat(cluster.ridge("restore", "lab.csv").status()).isNotZero();
+            Program.Ended restored = cluster.ridge("restore", "b.zip");
+            assertThat(restored.out()).as(restored.err()).startsWith("Restored");
+            Program.eventually(() -> cluster.get("/jobs/" + kept.id()).status() == 200
+                    && cluster.log(kept.id()).equals("precious\n"));
+            Program.eventually(
+                    () -> cluster.ridge("submit", "--wait", "--", "true").status() == 0);
+            assertThat(cluster.shell("true")).isGreaterThan(later);
+
+            assertThat(fresh.ridge("restore", directory.resolve("b.zip").toString())
+                            .status())
+                    .isZero();
+            fresh.server("--no-agent");
+            assertThat(fresh.job(kept.id())).isEqualTo(kept);
+            assertThat(fresh.log(kept.id())).isEqualTo("precious\n");
+        }
+    }
+}
