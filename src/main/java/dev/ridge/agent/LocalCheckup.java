@@ -90,7 +90,9 @@ public record LocalCheckup(List<String> sound, List<Diagnosis> items) {
             found(Diagnosis.Code.DRIVER, "The driver shows no GPU.", "Check nvidia-smi, and CUDA_VISIBLE_DEVICES.");
         }
         // From here, Ridge's own workers and jobs look like anybody's processes.
-Doctor.examine(patients).stream().filter(item -> item.code() != Diagnosis.Code.FOREIGN_MEMORY).forEach(items::add);
+        Doctor.examine(patients).stream()
+                .filter(item -> item.code() != Diagnosis.Code.FOREIGN_MEMORY)
+                .forEach(items::add);
     }
 
     private void permissions(Path data) {

@@ -86,6 +86,7 @@ public final class PlanReader {
                         request.candidates().nameOr("candidates"),
                         request.candidates().text(),
                         name -> names.listed(name, null));
+        Lot.requireOneCurrency(request.add());
         PaperFleet changed = changed(fleet);
         List<Question.Addition> additions = request.add().stream()
                 .map(Lot::parse)
@@ -113,9 +114,7 @@ public final class PlanReader {
                         .toList(),
                 models,
                 names::ranOn);
-        if (request.budget() != null && candidates.isEmpty() && additions.isEmpty()) {
-            names.note("The budget plays no part, as no candidates are given.");
-        }
+        Unused.in(request, speeds, history, names).forEach(names::note);
         return new Question(
                 history,
                 workbook,

@@ -74,6 +74,7 @@ public record Comparison(List<Comparison.Item> items, List<String> notes) {
             Predictor predictor,
             Catalog catalog,
             Function<Device, Optional<Double>> prices) {
+        Lot.requireOneCurrency(cards);
         Set<String> notes = new LinkedHashSet<>();
         List<Entrant> entrants = cards.stream()
                 .map(typed -> entrant(typed, work, requires, catalog, notes::add))

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,10 +57,28 @@ public record Lot(
                 settings.get("node"));
     }
 
+    /** Prices are compared as numbers, so they must not name different currencies. */
+    public static void requireOneCurrency(List<String> texts) {
+        List<String> currencies = texts.stream()
+                .flatMap(text -> Stream.of(text.split(":", -1)))
+                .filter(setting -> setting.matches("(?i) *price *=.*"))
+                .map(setting -> Money.currency(setting.split("=", 2)[1]))
+                .filter(currency -> !currency.isEmpty())
+                .distinct()
+                .toList();
+        if (currencies.size() > 1) {
+            throw new BadInput("The prices are in " + String.join(" and ", currencies) + ": give all in one currency.");
+        }
+    }
+
     /** One of its GPUs, under the catalog's name. {@code notes} is told if the name fits several variants. */
     public Device gpu(Catalog catalog, Consumer<String> notes) {
         Catalog.Match match = catalog.require(name);
         match.note(name).ifPresent(notes);
+        if (Boolean.TRUE.equals(ecc) && !match.card().ecc()) {
+            notes.accept(
+                    "The " + match.card().name() + " is sold without ECC on, and most such cards cannot turn it on.");
+        }
         Device plain = Device.onPaper(match.card().name(), catalog);
         return ecc == null ? plain : plain.withEcc(ecc);
     }

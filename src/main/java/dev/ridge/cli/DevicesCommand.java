@@ -7,7 +7,7 @@ import dev.ridge.api.DeviceInfo;
 import dev.ridge.client.FleetClient;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.Hardware;
-import dev.ridge.formats.Numbers;
+import dev.ridge.formats.Money;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +89,7 @@ final class DevicesCommand implements Runnable, Targets {
 
         @Override
         public void run() {
-            Patch patch = admin.patch().setOrClear("price", price, Numbers::real);
+            Patch patch = admin.patch().setOrClear("price", price, Money::amount);
             FleetClient server = admin.connect();
             DevicesCommand devices = new DevicesCommand();
             List<String> found = devices.find(server, ids);

@@ -5,11 +5,13 @@ import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Csv;
 import dev.ridge.formats.Spelling;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** The user's own figures: {@code application,model,units_per_second}. The application {@code *} stands for every job that has a run time, and only its ratios count. */
 public final class GivenSpeeds {
@@ -57,6 +59,16 @@ public final class GivenSpeeds {
 
     public boolean knows(String application) {
         return speeds.containsKey(application);
+    }
+
+    /** The applications that none of these jobs is of. */
+    public List<String> unusedBy(JobHistory history) {
+        Set<String> used = history.jobs().stream()
+                .map(job -> job.arrival().work().application())
+                .collect(Collectors.toSet());
+        return speeds.keySet().stream()
+                .filter(name -> !name.equals(ANY) && !used.contains(name))
+                .toList();
     }
 
     Set<String> applications() {

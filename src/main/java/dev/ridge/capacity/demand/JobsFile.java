@@ -30,6 +30,11 @@ public final class JobsFile {
     /** {@code builtIn} reads the built-in workload that a row describes, if it describes one. */
     public static JobHistory read(
             String file, String text, Function<Csv.Row, Optional<BuiltIn>> builtIn, Dates.@Nullable Order order) {
+        if (!Csv.hasHeader(text, ScenarioFiles.ARRIVAL + "|" + SUBMITTED)) {
+            throw new BadInput(
+                    file
+                            + " is no list of jobs: it has neither the header of sacct's output, nor one with the column submitted or arrival_s");
+        }
         List<Csv.Row> rows = Csv.read(file, text, ScenarioFiles.ARRIVAL + "|" + SUBMITTED).stream()
                 .filter(row -> !row.total())
                 .toList();

@@ -9,6 +9,7 @@ import dev.ridge.fleet.ModelNames;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Words;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class CardNames {
     private final Map<String, Device> byCard = new LinkedHashMap<>();
     private final Map<String, Optional<Device>> inHistory = new HashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
+    private final Set<String> asked = new HashSet<>();
     private Predicate<String> hasSpeeds = name -> false;
 
     /** {@code siteNames} says which card a site's name for one, or for a node or a partition, stands for. */
@@ -128,7 +130,16 @@ public final class CardNames {
         return gpu;
     }
 
+    /** The site's names that no card has gone by so far. */
+    public List<String> unusedSiteNames() {
+        return siteNames.keySet().stream()
+                .filter(name -> !asked.contains(name))
+                .sorted()
+                .toList();
+    }
+
     private String mapped(String name) {
+        asked.add(name.strip().toLowerCase(Locale.ROOT));
         return siteNames.getOrDefault(name.strip().toLowerCase(Locale.ROOT), name);
     }
 }

@@ -24,6 +24,9 @@ import java.util.stream.Collectors;
 public final class FleetFile {
     private static final String COUNT = "count|boards|cards|gpus|quantity|qty";
     private static final String NODE = "node|host|hostname|machine";
+    private static final String SUPPLY = "supply_watts|psu_watts|supply_w|psu_w|supply|psu|power_supply|power_watts";
+    private static final String KNOWN = String.join(
+            "|", ScenarioFiles.MODEL, COUNT, NODE, SUPPLY, "ecc|gpus_per_node|cpus|host_memory_mib|host_watts|slots");
     private static final long MAX_GPUS = 100_000;
 
     private final Map<String, Machine> machines = new LinkedHashMap<>();
@@ -39,9 +42,18 @@ public final class FleetFile {
     public static List<Machine> read(String file, String text, CardNames names, double hostWatts) {
         FleetFile reader = new FleetFile(names, hostWatts);
         if (Csv.hasHeader(text, ScenarioFiles.MODEL, COUNT)) {
-            Csv.read(file, text, ScenarioFiles.MODEL, COUNT).stream()
+            List<Csv.Row> rows = Csv.read(file, text, ScenarioFiles.MODEL, COUNT).stream()
                     .filter(row -> !row.total())
-                    .forEach(reader::add);
+                    .toList();
+            // A count is of GPUs, as in a simulation, unless in some row no whole number of boards has so many.
+            boolean ofBoards = rows.stream()
+                    .anyMatch(row -> row.optional("gpus").isEmpty()
+                            && reader.count(row) % reader.gpu(row).gpusOnBoard() != 0);
+            rows.forEach(row -> reader.add(row, ofBoards));
+            rows.stream()
+                    .limit(1)
+                    .flatMap(row -> row.otherColumns(KNOWN).stream())
+                    .forEach(column -> names.note(file + ": the column '" + column + "' is not used."));
             if (reader.gpus == 0) {
                 throw new BadInput(file + " counts no card");
             }
@@ -86,14 +98,21 @@ public final class FleetFile {
                 .toList();
     }
 
-    private void add(Csv.Row row) {
-        Device gpu = row.value(
+    private Device gpu(Csv.Row row) {
+        return row.value(
                 ScenarioFiles.MODEL,
                 name -> names.listed(name, row.optional("ecc", Words::onOrOff).orElse(null)));
-        long count = row.value(COUNT, cell -> ScenarioFiles.whole(cell, 0, MAX_GPUS - gpus));
-        // A count is of GPUs, as in a simulation, unless no whole number of boards has so many.
+    }
+
+    private long count(Csv.Row row) {
+        return row.value(COUNT, cell -> ScenarioFiles.whole(cell, 0, MAX_GPUS - gpus));
+    }
+
+    private void add(Csv.Row row, boolean ofBoards) {
+        Device gpu = gpu(row);
+        long count = count(row);
         boolean boards = row.optional("boards|cards").isPresent()
-                || (row.optional("gpus").isEmpty() && count % gpu.gpusOnBoard() != 0);
+                || (row.optional("gpus").isEmpty() && ofBoards);
         if (gpu.gpusOnBoard() > 1 && row.optional("boards|cards|gpus").isEmpty() && count > 0) {
             names.note("A " + gpu.model() + " has " + gpu.gpusOnBoard() + " GPUs, and its count of " + count
                     + " is taken as " + (boards ? "boards" : "GPUs")
@@ -126,8 +145,7 @@ public final class FleetFile {
                                 .orElse(known.host().memoryMib()),
                         List.of()),
                 known.boards(),
-                row.optional("supply_watts|psu_watts|supply|psu|power_watts", watts)
-                        .orElse(known.supplyWatts()),
+                row.optional(SUPPLY, watts).orElse(known.supplyWatts()),
                 row.optional("host_watts", watts).orElse(known.hostWatts()),
                 row.optional("slots", cell -> (int) ScenarioFiles.whole(cell, 0, 1000))
                         .orElse(known.slots()));

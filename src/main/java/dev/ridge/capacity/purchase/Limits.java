@@ -31,7 +31,9 @@ public record Limits(
         BUDGET,
         SITE_POWER,
         NODE_POWER,
-        SLOTS
+        SLOTS,
+        /** A candidate's {@code max}. */
+        STOCK
     }
 
     /** A limit that a fleet breaks, and by how much. */

@@ -40,6 +40,12 @@ final class Market {
         return (int) Math.max(0, Math.min(affordable, (double) requireNonNullElse(card.most(), Long.MAX_VALUE)));
     }
 
+    boolean inStock(Order order) {
+        return IntStream.range(0, candidates.size())
+                .allMatch(place -> order.buy().get(place)
+                        <= requireNonNullElse(candidates.get(place).most(), Long.MAX_VALUE));
+    }
+
     int have(int model) {
         return fleet.count(owned.get(model).model());
     }

@@ -92,8 +92,7 @@ final class Search {
         int more = (int) Math.max(1, quickest.fleet().boards().count() / 8);
         List<Integer> blocked = IntStream.range(0, market.candidates.size())
                 .boxed()
-                .filter(candidate ->
-                        !breaches(quickest.order().buying(candidate, 1)).isEmpty())
+                .filter(candidate -> !againstAnother(quickest, candidate).isEmpty())
                 .toList();
         workforce.begin("finding the limit that binds", blocked.size(), 0.9);
         List<Trial> beyond = screened.of(blocked.stream()
@@ -105,8 +104,7 @@ final class Search {
                 .min(Comparator.comparing(beyond::get, goal.byService()))
                 .map(blocked::get)
                 .map(candidate -> {
-                    Limits.Breach breach =
-                            breaches(quickest.order().buying(candidate, 1)).get(0);
+                    Limits.Breach breach = againstAnother(quickest, candidate).get(0);
                     return new Limits.Breach(
                             breach.constraint(),
                             "Another " + market.candidates.get(candidate).gpu().model() + " would help, but "
@@ -132,7 +130,12 @@ final class Search {
         return whole.allowed().stream().min(goal.byService());
     }
 
-    private List<Limits.Breach> breaches(Order order) {
-        return market.after(order).breaches();
+    private List<Limits.Breach> againstAnother(Trial trial, int candidate) {
+        Long most = market.candidates.get(candidate).most();
+        List<Limits.Breach> breaches =
+                market.after(trial.order().buying(candidate, 1)).breaches();
+        return breaches.isEmpty() && most != null && trial.order().buy().get(candidate) >= most
+                ? List.of(new Limits.Breach(Limits.Constraint.STOCK, "its max is " + most))
+                : breaches;
     }
 }

@@ -162,6 +162,19 @@ public final class Study {
                     search);
         }
         Trial best = found.get();
+        if (best.replay().stranded() > work.today.stranded() && !from.breaches().isEmpty()) {
+            Limits.Breach breach = from.breaches().get(0);
+            return new Answer(
+                    CapacityPlan.Verdict.REJECTED,
+                    "No plan within the limits runs all of today's jobs: as it is, " + breach.message()
+                            + ". The nearest is to " + changes(best.fleet(), "buy", "retire") + ". Then "
+                            + effect(best.replay()),
+                    best.fleet(),
+                    best.replay(),
+                    from.breaches(),
+                    breach,
+                    search);
+        }
         boolean buys = best.order().buy().stream().anyMatch(count -> count > 0);
         boolean missed = goal.shortfall(best.replay()) > 0;
         String plan = best.fleet().machines().equals(question.fleet().machines())
@@ -193,15 +206,16 @@ public final class Study {
     private String effect(Replay after) {
         Replay today = work.today;
         double bill = after.electricityPerYear() - today.electricityPerYear();
+        String electricity =
+                "electricity costs " + Money.format(Math.abs(bill)) + (bill < 0 ? " less" : " more") + " a year.";
+        if (after.stranded() != today.stranded()) {
+            return Words.count(after.stranded(), "job") + " could not run at all, against " + today.stranded()
+                    + " today, so the mean times are of different jobs and do not compare; and " + electricity;
+        }
         return "the mean wait goes from " + Durations.format(today.meanWaitSeconds()) + " to "
                 + Durations.format(after.meanWaitSeconds()) + ", the mean completion time from "
-                + Durations.format(today.meanCompletionSeconds())
-                + " to " + Durations.format(after.meanCompletionSeconds()) + ", and electricity costs "
-                + Money.format(Math.abs(bill)) + (bill < 0 ? " less" : " more") + " a year."
-                + (after.stranded() == today.stranded()
-                        ? ""
-                        : " " + Words.count(after.stranded(), "job") + " could not run at all, against "
-                                + today.stranded() + " today.");
+                + Durations.format(today.meanCompletionSeconds()) + " to "
+                + Durations.format(after.meanCompletionSeconds()) + ", and " + electricity;
     }
 
     private String againstTarget(Replay replay) {

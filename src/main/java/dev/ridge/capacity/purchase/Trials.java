@@ -56,7 +56,7 @@ final class Trials {
     /** Those that keep to the limits. */
     List<Trial> allowed() {
         return tried.values().stream()
-                .filter(trial -> trial.fleet().breaches().isEmpty())
+                .filter(trial -> trial.fleet().breaches().isEmpty() && market.inStock(trial.order()))
                 .toList();
     }
 

@@ -30,7 +30,6 @@ public final class Doctor {
 
     private static final double SIBLINGS_DIFFER = 0.08;
     private static final double LEAST_BUSY_SECONDS = 3;
-    private static final long MANY_CORRECTED = 1000;
 
     private Doctor() {}
 
@@ -49,7 +48,7 @@ public final class Doctor {
                                 throttling(patient),
                                 clocks(patient),
                                 ecc(patient, requireNonNull(usual.get(false))),
-                                eccErrors(patient),
+                                MemoryErrors.of(patient),
                                 link(patient),
                                 siblings(patient, requireNonNull(usual.get(eccOn(patient)))),
                                 foreign(patient.device()))
@@ -178,18 +177,6 @@ public final class Doctor {
                                                         + " of its bandwidth, as measured against a card with ECC off."
                                                 : "about " + percent(loss) + " of its bandwidth."),
                                 "If its jobs can do without: nvidia-smi -e 0 as root, and reboot. Jobs that need ECC can require it."));
-    }
-
-    private static Optional<Diagnosis> eccErrors(Patient patient) {
-        return Optional.ofNullable(patient.reading())
-                .map(Reading::eccCorrected)
-                .filter(count -> count >= MANY_CORRECTED)
-                .map(count -> Diagnosis.of(
-                        Diagnosis.Code.ECC_ERRORS,
-                        patient.device(),
-                        null,
-                        "ECC has corrected " + count + " errors since the driver was loaded.",
-                        "Its memory may be failing: run a self-test, and see nvidia-smi -q -d ECC,ROW_REMAPPER."));
     }
 
     /** An idle card slows its link to save power, but keeps its lanes. */

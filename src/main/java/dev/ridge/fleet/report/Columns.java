@@ -1,5 +1,6 @@
 package dev.ridge.fleet.report;
 
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,10 +17,22 @@ import org.jspecify.annotations.Nullable;
  * @param memoryUnit what the header says of amounts that have no unit
  * @param rowPerGpu whether a count is nvidia-smi's, of all GPUs in the host, and not a spreadsheet's of those in its row
  */
-record Columns(int width, Map<Integer, Fact> facts, String memoryUnit, boolean rowPerGpu) {
+record Columns(int width, Map<Integer, Fact> facts, String memoryUnit, boolean rowPerGpu, Columns.Variety variety) {
+    private static final List<String> EXPORTED = List.of("id", "node", "kind", "model", "card");
     private static final Pattern UNIT = Pattern.compile("(?:in)?([mg]i?b|mhz|w)$");
     private static final Pattern QUERY_FIELD = Pattern.compile("(?i)[a-z_]{3,}+\\.[a-z]");
     private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,3}");
+
+    /** Tables whose rows are read in a way of their own. */
+    enum Variety {
+        PLAIN,
+        COUNTS_BOARDS,
+        RIDGES_OWN
+    }
+
+    Columns(int width, Map<Integer, Fact> facts, String memoryUnit, boolean rowPerGpu) {
+        this(width, facts, memoryUnit, rowPerGpu, Variety.PLAIN);
+    }
 
     /** How many columns the row names, or 0 if it is no header. */
     static int named(Row row) {
@@ -30,6 +43,21 @@ record Columns(int width, Map<Integer, Fact> facts, String memoryUnit, boolean r
 
     static Columns of(Row header, List<Row> sample, Messages messages) {
         List<String> keys = header.cells().stream().map(Fact::key).toList();
+        // An export does not say which of its figures are only the catalog's, so none is taken for a report's.
+        if (Collections.indexOfSubList(keys, EXPORTED) == 0 && keys.contains("pciaddress")) {
+            return new Columns(
+                    keys.size(),
+                    Map.of(
+                            keys.indexOf("node"),
+                            Fact.NODE,
+                            keys.indexOf("model"),
+                            Fact.MODEL,
+                            keys.indexOf("pciaddress"),
+                            Fact.PCI_ADDRESS),
+                    "",
+                    false,
+                    Variety.RIDGES_OWN);
+        }
         Map<Integer, Fact> facts = new LinkedHashMap<>();
         int model = modelColumn(header, sample, messages);
         facts.put(model, Fact.MODEL);
@@ -50,7 +78,19 @@ record Columns(int width, Map<Integer, Fact> facts, String memoryUnit, boolean r
         if (!query && !facts.containsValue(Fact.COUNT)) {
             warnOfCounts(header, facts, sample, messages);
         }
-        return new Columns(keys.size(), facts, unit.find() ? unit.group(1) : "", query);
+        return new Columns(
+                keys.size(),
+                facts,
+                unit.find() ? unit.group(1) : "",
+                query,
+                Fact.key(header.cell(find(facts, Fact.COUNT))).equals("boards")
+                        ? Variety.COUNTS_BOARDS
+                        : Variety.PLAIN);
+    }
+
+    boolean holdsGpu(Row row) {
+        return variety != Variety.RIDGES_OWN
+                || row.cell(EXPORTED.indexOf("kind")).equals("gpu");
     }
 
     int of(Fact fact) {

@@ -60,6 +60,10 @@ final class Draft {
         facts.put(fact, fact.read(value));
     }
 
+    void forget(Fact fact) {
+        facts.remove(fact);
+    }
+
     boolean has(Fact fact) {
         return facts.containsKey(fact);
     }

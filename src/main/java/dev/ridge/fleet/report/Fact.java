@@ -24,7 +24,7 @@ enum Fact {
             Values::whole,
             "",
             "count gpucount cardcount qty quantity gpuqty gpuquantity number num n amount cards units ngpus numgpus"
-                    + " ofgpus noofgpus numberofgpus numberofcards gpuspernode gpusperhost"),
+                    + " ofgpus noofgpus numberofgpus numberofcards gpuspernode gpusperhost boards"),
     INDEX("index", Values::whole, "", "index gpuindex"),
     /** The place in a list whose order need not be that of nvidia-smi. */
     POSITION("number", Values::whole, "", ""),

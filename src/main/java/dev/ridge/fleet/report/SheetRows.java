@@ -1,7 +1,13 @@
 package dev.ridge.fleet.report;
 
+import dev.ridge.fleet.Card;
+import dev.ridge.fleet.Catalog;
 import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Sizes;
 import dev.ridge.formats.Words;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -10,11 +16,14 @@ import org.jspecify.annotations.Nullable;
 final class SheetRows {
     private static final Pattern TIMES = Pattern.compile("(?i)(\\d{1,3}) ?[x×] ?([a-z].*+)");
 
+    private static final double MOST_MEMORY = 2.5;
+
     private final Columns columns;
     private final boolean hasHeader;
     private final Findings findings;
     private @Nullable Draft counted;
     private int described;
+    private final Map<String, List<Card>> cards = new HashMap<>();
 
     SheetRows(Columns columns, boolean hasHeader, Findings findings) {
         this.columns = columns;
@@ -23,7 +32,7 @@ final class SheetRows {
     }
 
     void read(Row row) {
-        if (Row.isTotal(row.cell(columns.of(Fact.MODEL))) || !fits(row)) {
+        if (Row.isTotal(row.cell(columns.of(Fact.MODEL))) || !columns.holdsGpu(row) || !fits(row)) {
             return;
         }
         Draft gpu = findings.draft(row.line());
@@ -35,13 +44,14 @@ final class SheetRows {
         if (columns.of(Fact.NODE) >= 0 && row.cell(columns.of(Fact.NODE)).isEmpty() && gpu.has(Fact.MODEL)) {
             findings.messages().warn(row.line(), "the row names no host");
         }
+        doubtMemory(gpu);
         described++;
         Integer count = gpu.get(Fact.COUNT, Integer.class);
         if (columns.rowPerGpu() && !times.matches()) {
             counted = counted == null ? gpu : counted;
             findings.add(gpu);
         } else if (count != null) {
-            findings.addAll(gpu, count);
+            findings.addAll(gpu, count * gpusEach(gpu));
         } else if (columns.of(Fact.COUNT) >= 0 && gpu.has(Fact.MODEL)) {
             throw findings.messages()
                     .refusal(row.line(), "the count of " + Messages.quote(gpu.model()) + " is missing");
@@ -52,6 +62,32 @@ final class SheetRows {
 
     void end() {
         findings.checkCount(counted, described);
+    }
+
+    /** A spreadsheet's memory may be the host's. Workshops double a card's, so that much is believed. */
+    private void doubtMemory(Draft gpu) {
+        Long mib = gpu.get(Fact.MEMORY, Long.class);
+        if (mib != null
+                && !columns.rowPerGpu()
+                && !cards(gpu).isEmpty()
+                && cards(gpu).stream().allMatch(card -> mib > MOST_MEMORY * card.gpus() * card.memoryMib())) {
+            findings.messages()
+                    .warn(
+                            gpu.line(),
+                            "the memory is left out: no " + Messages.quote(gpu.model()) + " has "
+                                    + Sizes.format(mib * Sizes.MIB) + ", so it may be the host's");
+            gpu.forget(Fact.MEMORY);
+        }
+    }
+
+    private int gpusEach(Draft gpu) {
+        return columns.variety() == Columns.Variety.COUNTS_BOARDS
+                ? cards(gpu).stream().mapToInt(Card::gpus).min().orElse(1)
+                : 1;
+    }
+
+    private List<Card> cards(Draft gpu) {
+        return cards.computeIfAbsent(gpu.model(), Catalog.builtIn()::candidates);
     }
 
     private boolean fits(Row row) {

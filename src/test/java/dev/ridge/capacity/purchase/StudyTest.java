@@ -1,6 +1,7 @@
 package dev.ridge.capacity.purchase;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -186,5 +187,66 @@ class StudyTest {
                 .contains("<h1>Buy 1 x Tesla T4</h1>", "<svg", "&lt;script&gt;jobs", "too short")
                 .doesNotContain("<script", "http", "src=", "NaN");
         assertThat(Json.read(Json.write(plan), CapacityPlan.class)).isEqualTo(plan);
+    }
+
+    @Test
+    void whatIsGivenButNotUsedIsNamed() {
+        CapacityPlan plan = Plans.of("host,model,count,PSU (W),rack\nbox,T4,1,200,7", BUSY)
+                .file("speeds", "application,model,speed\nmdd,T4,1\n*,T4,1")
+                .with("map", List.of("typo=L4"))
+                .with("since", "2026-01-10T00:00:00Z")
+                .with("add", List.of("T4"))
+                .plan();
+
+        assertThat(plan.binding().constraint()).isEqualTo(Limits.Constraint.NODE_POWER);
+        assertThat(String.join(" ", plan.notes())).contains("'rack' is not used", "'mdd'", "'typo'", "--since");
+    }
+
+    @Test
+    void aCountIsReadInOneWayForTheWholeFile() {
+        assertThat(Plans.of("node,model,count\na,K80,3\nb,K80,4", BUSY)
+                        .plan()
+                        .before()
+                        .expected()
+                        .gpus())
+                .isEqualTo(14);
+    }
+
+    @Test
+    void aSellersStockBindsAndIsKeptTo() {
+        CapacityPlan plan = Plans.of(T4, Plans.steady("seconds", 200, 200, "1000"))
+                .file("candidates", "model,price,max\nT4,1000,1")
+                .with("budget", 9000)
+                .plan();
+
+        assertThat(plan.binding().constraint()).isEqualTo(Limits.Constraint.STOCK);
+        assertThat(plan.frontier()).allMatch(option -> option.price() <= 1000);
+    }
+
+    @Test
+    void aPlanThatLeavesJobsWithNoCardIsNeitherRecommendedNorComparedByItsMeans() {
+        String jobs = "arrival_s,seconds,gpus\n0,100,1\n0,100,2";
+        CapacityPlan plan = Plans.of("model,count\nV100,2", jobs)
+                .file("candidates", "model,price\nL40S,100")
+                .with("budget", 100)
+                .with("powerWatts", 500)
+                .plan();
+
+        assertThat(plan.verdict()).isEqualTo(CapacityPlan.Verdict.REJECTED);
+        assertThat(plan.binding().constraint()).isEqualTo(Limits.Constraint.SITE_POWER);
+        assertThat(Plans.of("model,count\nV100,2", jobs)
+                        .with("remove", List.of("V100"))
+                        .plan()
+                        .summary())
+                .contains("1 job could not run")
+                .doesNotContain("goes from");
+    }
+
+    @Test
+    void pricesInTwoCurrenciesAreRefused() {
+        assertThatThrownBy(() -> Plans.of(T4, BUSY)
+                        .with("add", List.of("T4:price=$1000", "L4:price=€2000"))
+                        .plan())
+                .hasMessageContaining("USD and EUR");
     }
 }

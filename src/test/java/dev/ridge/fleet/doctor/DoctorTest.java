@@ -115,4 +115,14 @@ class DoctorTest {
                         .finding())
                 .contains("867 W", "67 W more");
     }
+
+    @Test
+    void anUncorrectedErrorIsAFindingEvenOnACardThatIsInService() {
+        Reading reading = new Reading(null, null, null, null, null, null, null, null, null, null, 0L, 2L, List.of());
+
+        assertThat(Doctor.examine(
+                        List.of(new Patient(card("a", "H100", true, null, 1).device(), reading, Period.NONE, 1))))
+                .singleElement()
+                .satisfies(item -> assertThat(item.finding()).contains("could not correct 2 errors"));
+    }
 }

@@ -2,6 +2,7 @@ package dev.ridge.fleet.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.ridge.formats.BadInput;
 import org.junit.jupiter.api.Test;
@@ -80,5 +81,32 @@ class SheetTest {
 
     private static Report read(String table) {
         return Reports.read("f", table.replace('~', '\n'));
+    }
+
+    @Test
+    void boardsAreCountedWithAllTheirGpus() {
+        assertThat(Reports.read("f.csv", "node,model,boards\na,Tesla K80,2\nb,T4,3")
+                        .items())
+                .hasSize(7);
+    }
+
+    @Test
+    void aHostsMemoryIsNotTakenForTheCards() {
+        Report report = Reports.read("f.csv", "host,gpu model,gpus,memory\nn1,A100,1,512 GB\nn2,RTX 4090,1,48 GB");
+
+        assertThat(report.items()).extracting(ReportedGpu::memoryMib).containsExactly(null, 49_152L);
+        assertThat(report.warnings()).singleElement().asString().contains("may be the host's");
+    }
+
+    @Test
+    void ofRidgesOwnExportOnlyTheCardsAndTheirPlacesCount() {
+        Report report = Reports.read(
+                "f.csv",
+                "id,node,kind,model,card,pciAddress,memoryMib,ecc\n1,a,gpu,A100,A100 SXM4 40GB,,40960,true\n2,a,gpu,Frobnitz 9000,,,,\n3,a,cpu,EPYC,,,,");
+
+        assertThat(report.items())
+                .extracting(ReportedGpu::model, ReportedGpu::ecc)
+                .containsExactly(tuple("A100", null), tuple("Frobnitz 9000", null));
+        assertThat(report.warnings()).isEmpty();
     }
 }

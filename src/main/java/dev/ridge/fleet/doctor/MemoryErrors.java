@@ -1,0 +1,37 @@
+package dev.ridge.fleet.doctor;
+
+import dev.ridge.fleet.Reading;
+import dev.ridge.formats.Words;
+import java.util.Optional;
+
+/** What a card's ECC counters say of its memory. An admin may have resumed a card that still shows errors. */
+final class MemoryErrors {
+    private static final long MANY_CORRECTED = 1000;
+
+    private MemoryErrors() {}
+
+    static Optional<Diagnosis> of(Patient patient) {
+        Optional<Reading> reading = Optional.ofNullable(patient.reading());
+        return reading.map(Reading::eccUncorrected)
+                .filter(count -> count > 0)
+                .map(count -> diagnosis(
+                        patient,
+                        "ECC could not correct " + Words.count(count, "error"),
+                        "Results may be wrong: drain the card and reset it"))
+                .or(() -> reading.map(Reading::eccCorrected)
+                        .filter(count -> count >= MANY_CORRECTED)
+                        .map(count -> diagnosis(
+                                patient,
+                                "ECC has corrected " + count + " errors",
+                                "Its memory may be failing: run a self-test")));
+    }
+
+    private static Diagnosis diagnosis(Patient patient, String finding, String advice) {
+        return Diagnosis.of(
+                Diagnosis.Code.ECC_ERRORS,
+                patient.device(),
+                null,
+                finding + " since the driver was loaded.",
+                advice + ", and see nvidia-smi -q -d ECC,ROW_REMAPPER.");
+    }
+}
