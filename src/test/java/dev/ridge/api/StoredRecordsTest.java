@@ -3,9 +3,14 @@ package dev.ridge.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ridge.capacity.purchase.CapacityPlan;
 import dev.ridge.fleet.Card;
+import dev.ridge.fleet.Fault;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Period;
+import dev.ridge.fleet.Reading;
 import dev.ridge.fleet.Stamp;
+import dev.ridge.fleet.report.ReportedGpu;
 import dev.ridge.model.Calibration;
 import dev.ridge.model.Measurement;
 import dev.ridge.placement.Policy;
@@ -31,11 +36,20 @@ class StoredRecordsTest {
             Measurement.class,
             Stamp.class,
             Card.class,
-            Policy.class);
+            Policy.class,
+            Hold.class,
+            Fault.class,
+            NodeReport.Health.class,
+            DeviceInfo.SelfTest.class,
+            ReportedGpu.class,
+            Reading.class,
+            Period.class,
+            CapacityPlan.class,
+            PlanSchedule.class);
 
     static Stream<String> rows() throws IOException {
         List<String> rows = new ArrayList<>();
-        for (String schema : List.of("v1", "v3")) {
+        for (String schema : List.of("v1", "v3", "v5")) {
             rows.addAll(Files.readAllLines(Path.of("src/test/resources/stored/" + schema + ".txt")));
         }
         return rows.stream();
