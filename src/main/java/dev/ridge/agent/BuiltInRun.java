@@ -47,25 +47,19 @@ final class BuiltInRun {
         Optional<Path> draft = shared.isPresent() ? Optional.of(owner.onFiles(shared.get()::open)) : Optional.empty();
         // The worker has the agent's rights, so another account's files pass through the attempt's directory.
         Path output = draft.filter(any -> owner.account() == null).orElse(attempt.file("result"));
-        String input = workload.input();
-        if (input != null && !BuiltIn.shared(input)) {
-            input = attempt.file("input").toString();
-            transfers.download(Path.of(input), workload, part);
-        } else if (input != null && owner.account() != null) {
-            input = Transfers.fetch(owner, Path.of(input), attempt.file("input"))
-                    .toString();
-        }
         worker.ask(new ToWorker.Run(
                 workload,
                 part,
-                input,
+                input(owner),
                 workload.output() == null ? null : output.toString(),
                 attempt.directory().toString(),
                 tunings));
         Computed computed = await(worker);
         if (computed != null && shared.isEmpty() && workload.output() != null) {
             transfers.upload(output, workload, part);
-        } else if (computed != null && draft.isPresent() && owner.account() != null && wanted()) {
+        } else if (computed != null
+                && draft.filter(file -> !file.equals(output)).isPresent()
+                && wanted()) {
             Transfers.deliver(owner, output, draft.get(), workload, part);
         }
         if (computed == null || (workload.output() != null && !wanted())) {
@@ -77,6 +71,19 @@ final class BuiltInRun {
             owner.onFiles(() -> shared.get().done(part));
         }
         return succeeded(computed, cold);
+    }
+
+    /** Where the worker finds the input, once it has been put there. */
+    private @Nullable String input(Owner owner) throws IOException {
+        String input = workload.input();
+        if (input == null || (BuiltIn.shared(input) && owner.account() == null)) {
+            return input;
+        }
+        if (BuiltIn.shared(input)) {
+            return Transfers.fetch(owner, Path.of(input), attempt.file("input")).toString();
+        }
+        transfers.download(attempt.file("input"), workload, part);
+        return attempt.file("input").toString();
     }
 
     private Outcome succeeded(Computed computed, boolean cold) {

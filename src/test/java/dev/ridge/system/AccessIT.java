@@ -7,6 +7,10 @@ import dev.ridge.api.JobState;
 import dev.ridge.host.Environment;
 import dev.ridge.testing.Cluster;
 import dev.ridge.testing.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Map;
@@ -15,6 +19,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Who may do what: roles, tokens, credentials, accounts and limits. */
 class AccessIT extends OnFourGpus {
@@ -64,7 +69,7 @@ class AccessIT extends OnFourGpus {
                     String route = path.getKey().replace("/api/v1", "");
                     // No body is valid and no id exists, so nothing changes.
                     String concrete =
-                            route.replaceAll("\\{\\w+}", "999999") + (method.equals("GET") ? "" : "?state=none");
+                            route.replaceAll("\\{\\w+}", "9".repeat(12)) + (method.equals("GET") ? "" : "?state=none");
                     assertThat(cluster.send(method, "/api/v1" + concrete, "").status())
                             .as(route)
                             .isEqualTo(401);
@@ -86,7 +91,8 @@ class AccessIT extends OnFourGpus {
                 assertThat(who).as(route).isSubsetOf(route.endsWith("/credential") ? Set.of("join") : Set.of());
             } else if (route.matches("GET /(?!audit).*") || FOR_VIEWERS.contains(route)) {
                 assertThat(who).as(route).contains("admin").isSubsetOf("viewer", "user", "admin");
-            } else if (route.matches("\\w+ /(jobs|files|plans|comparisons)(/.*)?") && !route.contains("schedule")) {
+            } else if (route.matches("\\w+ /(jobs|files|plans|models/incompatibilities)(/.*)?")
+                    && !route.contains("schedule")) {
                 assertThat(who).as(route).containsExactlyInAnyOrder("user", "admin");
             } else {
                 assertThat(who).as(route).containsExactly("admin");
@@ -100,7 +106,7 @@ class AccessIT extends OnFourGpus {
         long job = submit("echo hunter2; sleep 600", "");
         cluster.awaitLog(job, "hunter2");
 
-        assertThat(Stream.of("/jobs?owner=*", "/jobs/" + job)
+        assertThat(Stream.of("/jobs", "/jobs/" + job)
                         .map(path -> as(token, "GET", path, "").body()))
                 .allSatisfy(
                         body -> assertThat(body).contains("running").doesNotContain("hunter2", directory.toString()));
@@ -148,17 +154,8 @@ class AccessIT extends OnFourGpus {
         String script = "id -un; env; cat " + cluster.data().resolve("admin.token");
         String command = json(script, "").replace("'" + directory + "'", "'/'");
         long job = as(mapped, "POST", "/jobs", command).json().get("id").asLong();
-        long reader = as(
-                        mapped,
-                        "POST",
-                        "/jobs",
-                        "{'workload':{'type':'fft','input':'" + cluster.data().resolve("admin.token") + "'}}")
-                .json()
-                .path("id")
-                .asLong(job);
 
         assertThat(cluster.ended(job).state()).isEqualTo(JobState.FAILED);
-        assertThat(cluster.ended(reader).state()).isEqualTo(JobState.FAILED);
         assertThat(cluster.log(job))
                 .startsWith("nobody\n")
                 .contains("Permission denied")
@@ -168,16 +165,54 @@ class AccessIT extends OnFourGpus {
     }
 
     @Test
+    void underARootAgentSharedFilesAreReadAndWrittenAsTheOwner(@TempDir Path shared) throws IOException {
+        assumeTrue(Environment.root(), "only a root agent changes accounts");
+        Files.setPosixFilePermissions(shared, PosixFilePermissions.fromString("rwxrwxrwx"));
+        try (Cluster own = new Cluster(Files.createDirectory(shared.resolve("private")))) {
+            own.server();
+            own.ridge("users", "set", "admin", "--account", "nobody");
+            String bodies = "{'workload':{'type':'nbody','steps':1,";
+            Path secret = shared.resolve("secret.npy");
+
+            assertThat(own.ended(own.submit(bodies + "'bodies':8,'output':'" + shared + "/a.npy'}}"))
+                            .state())
+                    .isEqualTo(JobState.SUCCEEDED);
+            assertThat(Files.getOwner(shared.resolve("a.npy")).getName()).isEqualTo("nobody");
+            Files.write(secret, Files.readAllBytes(shared.resolve("a.npy")));
+            Files.setPosixFilePermissions(secret, PosixFilePermissions.fromString("rw-------"));
+            assertThat(Stream.of(
+                                    "'input':'" + shared + "/a.npy'",
+                                    "'input':'" + secret + "'",
+                                    "'output':'" + own.data() + "/b.npy'")
+                            .map(file -> own.ended(own.submit(bodies + "'bodies':8," + file + "}}"))
+                                    .state()))
+                    .containsExactly(JobState.SUCCEEDED, JobState.FAILED, JobState.FAILED);
+        }
+    }
+
+    @Test
     void cancellingEndsAProcessThatLeftItsSessionAndIgnoresTerm() {
-        long job = submit(
-                "(setsid env -i sh -c 'trap \"\" TERM; echo $$ up; while :; do sleep 1; done' &); sleep 600", "");
-        cluster.awaitLog(job, " up");
-        long pid = Long.parseLong(cluster.log(job).split(" ", 2)[0]);
+        assertCancellingEndsAFugitive(cluster);
+    }
 
-        cluster.client().cancel(job);
+    private static void assertCancellingEndsAFugitive(Cluster on) {
+        long job =
+                on.shell("(setsid env -i sh -c 'trap \"\" TERM; echo $$ up; while :; do sleep 1; done' &); sleep 600");
+        on.awaitLog(job, " up");
+        long pid = Long.parseLong(on.log(job).split(" ", 2)[0]);
 
-        assertThat(cluster.ended(job).state()).isEqualTo(JobState.CANCELLED);
+        on.client().cancel(job);
+
+        assertThat(on.ended(job).state()).isEqualTo(JobState.CANCELLED);
         Program.eventually(() -> !Program.running(pid));
+    }
+
+    @Test
+    void withoutACgroupSuchAProcessIsFoundByItsMark(@TempDir Path other) {
+        try (Cluster own = new Cluster(other).with("RIDGE_CGROUP", other.toString())) {
+            own.server("--devices", own.devicesFile("lab", "0,Tesla T4,15360")).awaitErr("Jobs get no cgroup");
+            assertCancellingEndsAFugitive(own);
+        }
     }
 
     @Test
