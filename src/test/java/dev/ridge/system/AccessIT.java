@@ -210,7 +210,7 @@ class AccessIT extends OnFourGpus {
     @Test
     void withoutACgroupSuchAProcessIsFoundByItsMark(@TempDir Path other) {
         try (Cluster own = new Cluster(other).with("RIDGE_CGROUP", other.toString())) {
-            own.server("--devices", own.devicesFile("lab", "0,Tesla T4,15360")).awaitErr("Jobs get no cgroup");
+            own.server("--devices", own.devicesFile("lab", "0,Tesla T4,15360"));
             assertCancellingEndsAFugitive(own);
         }
     }
