@@ -67,7 +67,9 @@ final class Courier {
             }
             settlement = server.end(id, requireNonNull(attempt.outcome()), true);
         }
-        if (settlement.jobEnded() && output.isPresent() && outcome.ending() != Ending.REFUSED) {
+        if (settlement.jobEnded()
+                && output.isPresent()
+                && Owner.objection(attempt.assignment()).isEmpty()) {
             try {
                 Owner.of(attempt.assignment()).onFiles(output.get()::discard);
             } catch (IOException | Failure e) {

@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -70,7 +71,8 @@ final class Transfers {
             if (Files.exists(shared) && !Files.isRegularFile(shared)) {
                 throw new IOException("the input " + shared + " is not a file");
             }
-            return Files.newInputStream(shared);
+            // By its real path, since the links in /proc/self lead to the agent's open files past their directories.
+            return Files.newInputStream(shared.toRealPath(), LinkOption.NOFOLLOW_LINKS);
         })) {
             Files.copy(in, to);
             return to;

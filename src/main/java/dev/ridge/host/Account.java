@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 /** A Unix account of this machine. */
 public record Account(String name, int uid, int gid, List<Integer> groups, String home) {
     private static final Duration REMEMBERED = Duration.ofMinutes(1);
+    private static final int CAPABILITIES_VERSION = 0x20080522;
     private static final Map<String, Map.Entry<Instant, Account>> KNOWN = new ConcurrentHashMap<>();
 
     /** What Java has no word for. */
@@ -30,6 +31,8 @@ public record Account(String name, int uid, int gid, List<Integer> groups, Strin
         int setfsgid(int gid);
 
         long syscall(long number, long count, int[] groups);
+
+        int capset(int[] header, int[] sets);
     }
 
     /** Work on files. */
@@ -84,7 +87,10 @@ public record Account(String name, int uid, int gid, List<Integer> groups, Strin
                         groups.stream().mapToInt(id -> id).toArray());
                 libc.setfsgid(gid);
                 libc.setfsuid(uid);
-                if (grouped != 0 || libc.setfsgid(gid) != gid || libc.setfsuid(uid) != uid) {
+                if (grouped != 0
+                        || libc.setfsgid(gid) != gid
+                        || libc.setfsuid(uid) != uid
+                        || libc.capset(new int[] {CAPABILITIES_VERSION, 0}, new int[6]) != 0) {
                     throw new IOException("the agent cannot take on the account " + name);
                 }
                 result.complete(work.run());

@@ -22,8 +22,8 @@ members() {
       grep -lsE "\) [^ZX] [0-9]+ [0-9]+ $leader " /proc/[0-9]*/stat
     fi
     grep -lszxF "RIDGE_ATTEMPT=$marker" /proc/[0-9]*/environ
-    if [ -s mark ] && read -r mark <mark; then
-      grep -lsE "^Max file locks +[0-9]+ +$mark " /proc/[0-9]*/limits | while read -r file; do
+    if [ -s mark ] && read -r locks <mark; then
+      grep -lsE "^Max file locks +[0-9]+ +$locks " /proc/[0-9]*/limits | while read -r file; do
         grep -lsE '\) [^ZX] ' "${file%limits}stat"
       done
     fi

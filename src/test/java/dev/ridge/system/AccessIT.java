@@ -3,6 +3,7 @@ package dev.ridge.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
 import dev.ridge.host.Environment;
 import dev.ridge.testing.Cluster;
@@ -23,8 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Who may do what: roles, tokens, credentials, accounts and limits. */
 class AccessIT extends OnFourGpus {
-    private static final Set<String> FOR_VIEWERS =
-            Set.of("POST /estimates", "POST /users/{name}/token", "DELETE /users/{name}/token");
+    private static final Set<String> FOR_VIEWERS = Set.of("POST /estimates", "DELETE /users/{name}/token");
 
     private static String add(String name, String role, String... more) {
         return cluster.ridge(Stream.concat(Stream.of("users", "add", name, "--role", role), Stream.of(more))
@@ -110,6 +110,16 @@ class AccessIT extends OnFourGpus {
                         .map(path -> as(token, "GET", path, "").body()))
                 .allSatisfy(
                         body -> assertThat(body).contains("running").doesNotContain("hunter2", directory.toString()));
+        assertThat(as(
+                                token,
+                                "GET",
+                                "/plans/"
+                                        + cluster.post("/plans", "{'jobs':{'text':'arrival_s,seconds\\n0,1'}}")
+                                                .json()
+                                                .get("id"),
+                                "")
+                        .status())
+                .isEqualTo(403);
         assertThat(as(token, "GET", "/jobs/" + job + "/logs", "").status()).isEqualTo(403);
         assertThat(as(token, "POST", "/jobs/" + job + "/cancel", "").status()).isEqualTo(403);
         assertThat(as(token, "PATCH", "/jobs/" + job, "{'priority':1}").status())
@@ -180,6 +190,14 @@ class AccessIT extends OnFourGpus {
             assertThat(Files.getOwner(shared.resolve("a.npy")).getName()).isEqualTo("nobody");
             Files.write(secret, Files.readAllBytes(shared.resolve("a.npy")));
             Files.setPosixFilePermissions(secret, PosixFilePermissions.fromString("rw-------"));
+            Path hidden = Files.copy(shared.resolve("a.npy"), own.data().resolve("hidden.npy"));
+            Process holder = new ProcessBuilder("sleep", "60")
+                    .directory(hidden.getParent().toFile())
+                    .start();
+            Job past =
+                    own.ended(own.submit(bodies + "'bodies':8,'input':'/proc/" + holder.pid() + "/cwd/hidden.npy'}}"));
+            holder.destroy();
+            assertThat(past.state()).isEqualTo(JobState.FAILED);
             assertThat(Stream.of(
                                     "'input':'" + shared + "/a.npy'",
                                     "'input':'" + secret + "'",

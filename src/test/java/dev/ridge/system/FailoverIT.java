@@ -19,16 +19,6 @@ class FailoverIT {
     @TempDir
     Path directory;
 
-    private static void signal(String name, Program program) throws Exception {
-        assertThat(new ProcessBuilder(
-                                "sh",
-                                "-c",
-                                "kill -" + name + " " + program.handle().pid())
-                        .start()
-                        .waitFor())
-                .isZero();
-    }
-
     private static String job(String script, String fields) {
         return "{'workload':{'type':'command','workdir':'/','argv':['sh','-c','" + script + "']}," + fields + "}";
     }
@@ -63,11 +53,11 @@ class FailoverIT {
             two.awaitLog(running, "once");
             long queued = one.shell("echo later");
 
-            signal("STOP", first);
+            first.signal("STOP");
             try {
                 second.awaitErr("now places jobs");
             } finally {
-                signal("CONT", first);
+                first.signal("CONT");
             }
             Program.eventually(() -> one.get("/jobs/" + running).status() == 200);
             second.kill();
@@ -97,13 +87,13 @@ class FailoverIT {
             long pid = Long.parseLong(cluster.log(rerunnable).split(" ", 2)[0]);
             cluster.agent("b", "0,Tesla T4,15360");
 
-            signal("STOP", silent);
+            silent.signal("STOP");
             try {
                 assertThat(cluster.ended(rerunnable).state()).isEqualTo(JobState.SUCCEEDED);
                 assertThat(cluster.job(once).state()).isEqualTo(JobState.RUNNING);
                 assertThat(cluster.job(once).reason()).contains("unreachable");
             } finally {
-                signal("CONT", silent);
+                silent.signal("CONT");
             }
             Job settled = cluster.job(rerunnable);
             Program.eventually(() -> !Program.running(pid));
@@ -124,7 +114,10 @@ class FailoverIT {
             cluster.server("--devices", cluster.devicesFile("lab", "0,Tesla T4,15360"));
             Job kept = cluster.ended(cluster.shell("echo precious"));
             long held = cluster.submit(job("true", "'held':true"));
+            long running = cluster.shell("echo up; until [ -e go ]; do sleep 0.1; done");
+            cluster.awaitLog(running, "up");
             assertThat(cluster.ridge("backup", "b.zip").out()).startsWith("Wrote b.zip");
+            cluster.file("go", "");
             long later = cluster.ended(cluster.shell("true")).id();
 
             Program.eventually(
@@ -141,12 +134,20 @@ class FailoverIT {
             Program.eventually(
                     () -> cluster.ridge("submit", "--wait", "--", "true").status() == 0);
             assertThat(cluster.shell("true")).isGreaterThan(later);
+            assertThat(cluster.job(running)).extracting(Job::state, Job::held).containsExactly(JobState.QUEUED, true);
+            cluster.ridge("release", "" + running);
+            assertThat(cluster.ended(running).attempts())
+                    .extracting(Job.Attempt::ending)
+                    .containsExactly(Ending.LOST, Ending.SUCCEEDED);
 
             assertThat(fresh.ridge("restore", directory.resolve("b.zip").toString())
                             .status())
                     .isZero();
             fresh.server("--no-agent");
             assertThat(fresh.job(kept.id())).isEqualTo(kept);
+            assertThat(fresh.send("GET", "/api/v1/jobs", "", "Authorization", "Bearer " + cluster.secret("admin.token"))
+                            .status())
+                    .isEqualTo(401);
             assertThat(fresh.log(kept.id())).isEqualTo("precious\n");
         }
     }

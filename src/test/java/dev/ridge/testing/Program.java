@@ -92,6 +92,19 @@ public final class Program implements AutoCloseable {
         return end();
     }
 
+    public void signal(String name) {
+        try {
+            assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                            .start()
+                            .onExit()
+                            .join()
+                            .exitValue())
+                    .isZero();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     public void kill() {
         process.destroyForcibly().onExit().join();
     }

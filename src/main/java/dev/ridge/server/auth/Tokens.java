@@ -121,7 +121,15 @@ public class Tokens {
     }
 
     synchronized void revoke(String user) {
-        QuarkusTransaction.requiringNew().run(() -> remove(user, ISSUED));
+        QuarkusTransaction.requiringNew().run(() -> {
+            remove(user, ISSUED);
+            // For the first admin these are the files of other servers, which count again once those restart.
+            entities.createQuery(
+                            "delete from TokenEntity where owner = :user and label like '%.token %' and label not like :own")
+                    .setParameter("user", user)
+                    .setParameter("own", "% " + serverId())
+                    .executeUpdate();
+        });
         reload();
     }
 
@@ -161,6 +169,12 @@ public class Tokens {
         reload();
     }
 
+    private String serverId() {
+        return PrivateFiles.read(config.data().resolve(DataDirectory.SERVER_ID))
+                .orElseThrow()
+                .strip();
+    }
+
     private void retire(String nodeId) {
         entities.createNativeQuery("update nodes set veteran = false where id = :node and veteran")
                 .setParameter("node", nodeId)
@@ -178,10 +192,7 @@ public class Tokens {
     private void adopt(String file, Grant.Scope scope) {
         String hash = sha256(
                 PrivateFiles.read(config.data().resolve(file)).orElseThrow().strip());
-        String label = file + " "
-                + PrivateFiles.read(config.data().resolve(DataDirectory.SERVER_ID))
-                        .orElseThrow()
-                        .strip();
+        String label = file + " " + serverId();
         remove(Grant.FIRST_ADMIN, file);
         remove(Grant.FIRST_ADMIN, label);
         TokenEntity known = entities.find(TokenEntity.class, hash);

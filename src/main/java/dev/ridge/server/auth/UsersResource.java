@@ -1,8 +1,5 @@
 package dev.ridge.server.auth;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.ridge.api.JsonInput;
 import dev.ridge.api.User;
 import dev.ridge.server.dispatch.Dispatcher;
@@ -80,24 +77,16 @@ public class UsersResource {
     }
 
     @POST
-    @ForViewers
+    @ForAdmin
     @Path("/{name}/token")
     @Operation(
             summary = "Give a user a new token in place of the old one",
-            description =
-                    "Users may renew their own. It lasts a year, or `lifetimeSeconds`; only an admin may ask for longer, or with null for ever.")
+            description = "It lasts a year, or `lifetimeSeconds`, or with null for ever.")
     public User token(@RestPath String name, InputStream body) {
-        own(name);
         byte[] json = caller.json(body);
         User.TokenTerms terms = json.length == 0
                 ? User.TokenTerms.USUAL
                 : JsonInput.patched(User.TokenTerms.USUAL, json, User.TokenTerms.class);
-        if (!caller.grant().admin()
-                && requireNonNullElse(terms.lifetimeSeconds(), Long.MAX_VALUE)
-                        > requireNonNull(User.TokenTerms.USUAL.lifetimeSeconds())) {
-            throw new Rebuff(
-                    Response.Status.FORBIDDEN, "lifetimeSeconds: only the admin may ask for more than a year.");
-        }
         return tokens.replace(users.get(name), terms);
     }
 

@@ -40,6 +40,16 @@ public final class Backup {
     /** Agents and users may hold ids that were given out after the backup, and these must never mean something else. */
     private static final long ID_GAP = 1_000_000;
 
+    /** What was unfinished at the backup may have run since, so nothing starts again unless it may. The token files that count are those of the servers that start now. */
+    private static final String AFTERMATH = """
+        update attempts set ended_at = now(), outcome = jsonb_build_object('ending', 'lost', 'endedAt', now(), 'seconds', 0, 'reason', 'a backup was restored')
+        where ended_at is null;
+        update allocations set released = true where not released;
+        update tasks set state = 'QUEUED' where state = 'RUNNING';
+        update jobs set state = 'QUEUED', queued = queued + running, running = 0, held = held or spec ->> 'rerunnable' is distinct from 'true'
+        where state in ('QUEUED', 'RUNNING');
+        delete from tokens where label like '%.token%'""";
+
     private Backup() {}
 
     /** The file is whole or absent, and only its owner may read it. */
@@ -100,6 +110,7 @@ public final class Backup {
             }
             skipIds(connection, sql);
             flyway(database, "latest").migrate();
+            sql.execute(AFTERMATH);
             extractFiles(zip, store);
             String former = "before_" + Instant.now().toEpochMilli();
             connection.setAutoCommit(false);

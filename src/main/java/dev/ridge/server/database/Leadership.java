@@ -107,9 +107,12 @@ public class Leadership {
         return leader.filter(url -> epoch == 0 && !url.equals(config.url()));
     }
 
-    /** Within a transaction: makes a successor wait for its end, and throws if there is one already. */
+    /** Within a transaction: makes a successor wait for its end or its silence, and throws if there is one already. */
     public void fence() {
-        if (!entities.createNativeQuery("select epoch from leader for key share", Long.class)
+        if (!entities.createNativeQuery(
+                        "select epoch from leader where set_config('idle_in_transaction_session_timeout', '"
+                                + SILENCE_MILLIS + "', true) is not null for key share",
+                        Long.class)
                 .getSingleResult()
                 .equals(epoch)) {
             throw new Rebuff(Response.Status.SERVICE_UNAVAILABLE, "Another server has taken over; try again.");

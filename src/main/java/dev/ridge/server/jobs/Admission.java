@@ -10,6 +10,7 @@ import dev.ridge.placement.Policy;
 import dev.ridge.placement.Quota;
 import dev.ridge.placement.Task;
 import dev.ridge.server.ServerConfig;
+import dev.ridge.server.database.Leadership;
 import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.dispatch.Board;
 import dev.ridge.server.dispatch.Dispatcher;
@@ -36,15 +37,16 @@ import org.jspecify.annotations.Nullable;
 class Admission {
     private final EntityManager entities;
     private final JobStore store;
+    private final ServerConfig config;
+    private final Leadership leadership;
     /** By user, at least as many as there are, so that they are counted only near the limit. */
     private final Map<String, Long> unfinishedAtMost = new ConcurrentHashMap<>();
 
     /** What a request has stored: its jobs, the tasks that may start, and the jobs that wait for others. */
     record Admitted(List<Long> jobs, List<Task> free, List<Long> dependent) {}
 
-    private final ServerConfig config;
-
-    Admission(EntityManager entities, JobStore store, ServerConfig config) {
+    Admission(EntityManager entities, JobStore store, ServerConfig config, Leadership leadership) {
+        this.leadership = leadership;
         this.config = config;
         this.entities = entities;
         this.store = store;
@@ -95,6 +97,7 @@ class Admission {
     }
 
     Admitted add(List<JobSpec> specs, String owner, @Nullable String key, Policy policy, Quota quota) {
+        leadership.fence();
         checkRoom(specs.size(), owner, quota);
         Admitted admitted = new Admitted(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (int item = 0; item < specs.size(); item++) {

@@ -111,6 +111,7 @@ public class Lifecycle {
 
     /** Looks at what these jobs wait for, which may have ended before they were stored. */
     public Effects admit(List<Long> jobs) {
+        leadership.fence();
         Effects effects = new Effects();
         for (long id : jobs) {
             JobEntity job = entities.find(JobEntity.class, id);
@@ -124,6 +125,7 @@ public class Lifecycle {
     }
 
     public Effects cancel(List<Long> jobs) {
+        leadership.fence();
         Effects effects = new Effects();
         for (long id : jobs) {
             JobEntity job = entities.find(JobEntity.class, id);
@@ -139,6 +141,7 @@ public class Lifecycle {
 
     /** The change is made from the job as it stands, and may refuse. */
     public Effects change(long id, Function<Job, JobChange> change) {
+        leadership.fence();
         JobEntity job = entities.find(JobEntity.class, id);
         job.change(change.apply(job.view(List.of(), true)), Dispatcher.now());
         Effects effects = new Effects();

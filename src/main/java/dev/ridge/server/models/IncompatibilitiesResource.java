@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.ridge.api.Incompatibility;
 import dev.ridge.formats.Words;
+import dev.ridge.server.auth.Caller;
 import dev.ridge.server.dispatch.Dispatcher;
 import dev.ridge.server.web.Rebuff;
 import io.smallrye.common.annotation.Blocking;
@@ -24,8 +25,10 @@ import org.jspecify.annotations.Nullable;
 public class IncompatibilitiesResource {
     private final Incompatibilities incompatibilities;
     private final Dispatcher dispatcher;
+    private final Caller caller;
 
-    IncompatibilitiesResource(Incompatibilities incompatibilities, Dispatcher dispatcher) {
+    IncompatibilitiesResource(Incompatibilities incompatibilities, Dispatcher dispatcher, Caller caller) {
+        this.caller = caller;
         this.incompatibilities = incompatibilities;
         this.dispatcher = dispatcher;
     }
@@ -40,6 +43,10 @@ public class IncompatibilitiesResource {
     @Operation(summary = "Let an application that has been rebuilt try every card again")
     public void forget(@RestQuery @Nullable String application) {
         String name = requireNonNullElse(application, "");
+        if (name.contains("/") && !caller.grant().mayChange(name.substring(0, name.indexOf('/')))) {
+            throw new Rebuff(
+                    Response.Status.FORBIDDEN, "application: '" + Words.cut(name, 100) + "' is somebody else's.");
+        }
         dispatcher.change(board -> {
             if (incompatibilities.forget(name) == 0) {
                 throw new Rebuff(

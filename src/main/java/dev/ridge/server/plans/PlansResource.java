@@ -84,7 +84,8 @@ public class PlansResource {
     @GET
     @Operation(summary = "List the latest plans, without their results")
     public PlanRun.PlanList list() {
-        return new PlanRun.PlanList(store.latest());
+        return new PlanRun.PlanList(
+                store.latest().stream().filter(this::readable).toList());
     }
 
     @GET
@@ -93,7 +94,7 @@ public class PlansResource {
             summary = "Show a plan's progress, or its result",
             description = "With `wait`, once it has ended or that many seconds have passed.")
     public CompletionStage<PlanRun> get(@RestPath String id, @RestQuery("wait") @Nullable String seconds) {
-        long number = number(id);
+        long number = own(id).id();
         return watches.until(
                 new Watches.OfPlan(number),
                 Params.patience(seconds),
@@ -106,7 +107,7 @@ public class PlansResource {
     @Produces({MediaType.TEXT_HTML, MediaType.WILDCARD})
     @Operation(summary = "Get a plan as one page of HTML")
     public Response report(@RestPath String id) {
-        PlanRun plan = store.get(number(id));
+        PlanRun plan = own(id);
         if (plan.result() == null) {
             throw new Rebuff(
                     Response.Status.CONFLICT,
@@ -150,6 +151,19 @@ public class PlansResource {
         PlanSchedule schedule = JsonInput.patched(store.schedule(), caller.json(body), PlanSchedule.class);
         lookout.follow(schedule);
         return schedule;
+    }
+
+    private PlanRun own(String id) {
+        PlanRun plan = store.get(number(id));
+        if (!readable(plan)) {
+            throw new Rebuff(Response.Status.FORBIDDEN, "Plan " + id + " is somebody else's.");
+        }
+        return plan;
+    }
+
+    /** The scheduled plans have no owner, and are for all. */
+    private boolean readable(PlanRun plan) {
+        return plan.owner() == null || caller.grant().mayChange(plan.owner());
     }
 
     private static long number(String id) {

@@ -1,0 +1,111 @@
+package dev.ridge.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ridge.api.Ending;
+import dev.ridge.api.Job;
+import dev.ridge.api.JobState;
+import dev.ridge.formats.Failure;
+import dev.ridge.host.Threads;
+import dev.ridge.testing.Cluster;
+import dev.ridge.testing.Program;
+import dev.ridge.testing.Site;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Jobs go on arriving while one fault follows another. The properties {@code chaos.jobs}, {@code chaos.faults} and {@code chaos.seed} make a longer run. */
+class ChaosIT {
+    private static final int JOBS = Integer.getInteger("chaos.jobs", 200);
+    private static final int FAULTS = Integer.getInteger("chaos.faults", Site.Mishap.values().length);
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void noJobIsLostNoneRunsTwiceUnlessItMayAndNoDeviceIsBookedTwice() throws Exception {
+        Random random = new Random(Long.getLong("chaos.seed", 1));
+        List<Site.Mishap> mishaps = new ArrayList<>();
+        IntStream.range(0, FAULTS).forEach(i -> mishaps.add(Site.Mishap.values()[i % Site.Mishap.values().length]));
+        Collections.shuffle(mishaps, random);
+        List<Long> acknowledged = new ArrayList<>();
+        try (Site site = new Site(directory)) {
+            for (int round = 1; round <= FAULTS; round++) {
+                int until = JOBS * round / FAULTS;
+                CompletableFuture<Void> submitting = CompletableFuture.runAsync(() -> {
+                    while (acknowledged.size() < until) {
+                        acknowledged.add(submit(site, acknowledged.size()));
+                    }
+                });
+                Threads.sleep(Duration.ofMillis(random.nextInt(500)));
+                site.suffer(mishaps.get(round - 1), random.nextInt(2 * Site.AGENTS));
+                submitting.join();
+            }
+            Cluster host = site.hosts.get(0);
+            Program.eventually(() -> Stream.of("queued", "running")
+                    .allMatch(state -> host.get("/jobs?state=" + state).body().startsWith("{\"items\":[]")));
+            Map<String, Long> starts = Files.readAllLines(directory.resolve("starts")).stream()
+                    .collect(Collectors.groupingBy(id -> id, Collectors.counting()));
+
+            assertThat(directory.resolve("clashes")).doesNotExist();
+            assertThat(starts.keySet())
+                    .isSubsetOf(acknowledged.stream().map(String::valueOf).toList());
+            assertThat(acknowledged).doesNotHaveDuplicates();
+            List<Job> jobs = acknowledged.stream().map(host::job).toList();
+            assertThat(jobs).allSatisfy(job -> assertSettled(job, starts.getOrDefault("" + job.id(), 0L)));
+            System.out.println("Attempts by ending: "
+                    + jobs.stream()
+                            .flatMap(job -> job.attempts().stream())
+                            .collect(Collectors.groupingBy(Job.Attempt::ending, Collectors.counting()))
+                    + "; jobs by state: "
+                    + jobs.stream().collect(Collectors.groupingBy(Job::state, Collectors.counting())));
+        }
+    }
+
+    /** An agent that is killed while it starts a job cannot know later whether it did. Such a job fails, unless it may run again. */
+    private static void assertSettled(Job job, long starts) {
+        boolean inDoubt = !job.rerunnable() && job.lastAttempt().orElseThrow().ending() == Ending.LOST;
+
+        assertThat(job.state()).as(job.reason()).isEqualTo(inDoubt ? JobState.FAILED : JobState.SUCCEEDED);
+        assertThat(job.attempts())
+                .filteredOn(attempt -> attempt.ending() == Ending.SUCCEEDED)
+                .hasSize(inDoubt ? 0 : 1);
+        assertThat(starts)
+                .isBetween(inDoubt ? 0L : 1L, job.rerunnable() ? job.attempts().size() : 1L);
+    }
+
+    /** As a careful client does: under one key, at either server, until one answers. */
+    private long submit(Site site, int number) {
+        String script = "cd " + directory
+                + "; echo $RIDGE_JOB_ID >>starts; flock -n -E 99 $RIDGE_DEVICE_IDS.lock sleep 0.2; [ $? != 99 ] || : >clashes";
+        String json = "{'workload':{'type':'command','argv':['sh','-c','" + script + "']},'rerunnable':"
+                + (number % 2 == 0) + "}";
+        long giveUp = System.nanoTime() + Program.PATIENCE.toNanos();
+        for (int tries = number; System.nanoTime() < giveUp; tries++) {
+            Cluster.Answer answer;
+            try {
+                answer = site.hosts.get(tries % 2).post("/jobs", json, "Idempotency-Key", "job" + number);
+            } catch (CompletionException e) {
+                answer = new Cluster.Answer(503, "", Failure.describeRoot(e));
+            }
+            assertThat(answer.status()).as(answer.body()).isIn(200, 201, 503);
+            if (answer.status() != 503) {
+                return answer.json().get("id").asLong();
+            }
+            Threads.sleep(Duration.ofMillis(50));
+        }
+        throw new AssertionError("No server took job " + number);
+    }
+}

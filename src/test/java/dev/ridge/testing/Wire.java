@@ -1,0 +1,77 @@
+package dev.ridge.testing;
+
+import dev.ridge.host.Threads;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A loopback connection that a test can cut, and whose far end may move to another port. */
+public final class Wire implements AutoCloseable {
+    private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+    private final Set<Socket> open = ConcurrentHashMap.newKeySet();
+    private volatile int far;
+
+    public Wire(int farPort) throws IOException {
+        far = farPort;
+        Threads.start("wire", () -> {
+            while (!listener.isClosed()) {
+                connect();
+            }
+        });
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    /** Breaks every connection. New ones go to this port, or nowhere if it is zero. */
+    public void leadTo(int port) {
+        far = port;
+        open.forEach(this::drop);
+    }
+
+    private void connect() {
+        Socket near = null;
+        try {
+            near = listener.accept();
+            Socket other = new Socket(InetAddress.getLoopbackAddress(), far);
+            carry(near, other);
+            carry(other, near);
+        } catch (IOException e) {
+            Optional.ofNullable(near).ifPresent(this::drop);
+        }
+    }
+
+    private void carry(Socket from, Socket to) throws IOException {
+        from.setTcpNoDelay(true);
+        open.add(from);
+        Threads.start("wire", () -> {
+            try {
+                from.getInputStream().transferTo(to.getOutputStream());
+            } catch (IOException e) {
+                drop(from);
+            }
+            drop(to);
+        });
+    }
+
+    private void drop(Socket socket) {
+        open.remove(socket);
+        try {
+            socket.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        leadTo(0);
+    }
+}
