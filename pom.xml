@@ -369,6 +369,12 @@
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>${surefire.version}</version>
+            <configuration>
+              <systemPropertyVariables>
+                <!-- The tests' servers live for seconds, and the optimising compiler would only slow their start. -->
+                <ridge.javaOptions>-XX:+UseSerialGC -Xms128m -Xmn64m -XX:TieredStopAtLevel=1</ridge.javaOptions>
+              </systemPropertyVariables>
+            </configuration>
             <executions>
               <execution>
                 <goals>

@@ -41,7 +41,7 @@ class AccessIT extends OnFourGpus {
                 "Authorization",
                 "Bearer " + token,
                 "Content-Type",
-                "application/json");
+                path.matches(".*/(log|output)\\?.*") ? "application/octet-stream" : "application/json");
     }
 
     @Test

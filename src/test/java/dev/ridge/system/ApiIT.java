@@ -83,7 +83,8 @@ class ApiIT {
                             Files.getPosixFilePermissions(cluster.data().resolve(file))))
                     .isEqualTo("rw-------");
         }
-        assertThat(cluster.sql("select owner from tokens")).containsExactly("admin", "admin");
+        assertThat(cluster.sql("select owner from tokens where scope <> 'NODE'"))
+                .containsExactly("admin", "admin");
         assertThat(cluster.sql("select t::text from tokens t"))
                 .noneMatch(row -> row.contains(cluster.secret("admin.token")));
     }

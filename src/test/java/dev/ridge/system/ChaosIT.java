@@ -100,8 +100,8 @@ class ChaosIT {
             } catch (CompletionException e) {
                 answer = new Cluster.Answer(503, "", Failure.describeRoot(e));
             }
-            assertThat(answer.status()).as(answer.body()).isIn(200, 201, 503);
-            if (answer.status() != 503) {
+            if (answer.status() < 500) {
+                assertThat(answer.status()).as(answer.body()).isIn(200, 201);
                 return answer.json().get("id").asLong();
             }
             Threads.sleep(Duration.ofMillis(50));

@@ -127,7 +127,7 @@ class InventoryIT extends OnFourGpus {
                 .contains("is declared");
         assertThat(cluster.get("/devices?sort=colour").detail()).startsWith("sort: there is no column 'colour'");
         assertThat(cluster.ridge("devices", "set", id("0"), "--price", "-1").err())
-                .contains("price: must be from");
+                .contains("is not an amount of money");
         assertThat(state(id("0"))).isEqualTo(DeviceState.READY);
     }
 

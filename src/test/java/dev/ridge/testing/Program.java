@@ -51,6 +51,7 @@ public final class Program implements AutoCloseable {
             builder.environment().keySet().removeIf(name -> name.startsWith("RIDGE_"));
             builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
             builder.environment().put("RIDGE_DATA", directory.resolve("data").toString());
+            builder.environment().put("RIDGE_JAVA_OPTIONS", System.getProperty("ridge.javaOptions", ""));
             builder.environment().putAll(env);
             process = builder.directory(directory.toFile())
                     .redirectOutput(out.toFile())

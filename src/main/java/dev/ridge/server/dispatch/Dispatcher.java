@@ -123,6 +123,11 @@ public class Dispatcher {
         board = null;
     }
 
+    /** For a commit that may or may not have gone through: has the board built afresh when it is next needed. */
+    public void doubt() {
+        stale = true;
+    }
+
     /** Tells the board something that no plan depends on. */
     void note(Consumer<Board> note) {
         ask(current -> {

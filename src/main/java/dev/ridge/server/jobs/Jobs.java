@@ -17,6 +17,7 @@ import dev.ridge.server.auth.Grant;
 import dev.ridge.server.dispatch.Attempts;
 import dev.ridge.server.dispatch.Dispatcher;
 import dev.ridge.server.dispatch.Outlook;
+import dev.ridge.server.web.Problems;
 import dev.ridge.server.web.Rebuff;
 import dev.ridge.workload.JobSpec;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -66,7 +67,15 @@ class Jobs {
                             item, specs.size(), () -> Admission.check(specs.get(item), owner, board)));
             return Map.entry(board.policy(), board.members().quota(owner));
         });
-        Admission.Admitted admitted = admission.add(specs, owner, key, terms.getKey(), terms.getValue());
+        Admission.Admitted admitted;
+        try {
+            admitted = admission.add(specs, owner, key, terms.getKey(), terms.getValue());
+        } catch (RuntimeException e) {
+            if (Problems.databaseIsAway(e)) {
+                dispatcher.doubt();
+            }
+            throw e;
+        }
         dispatcher.change(board -> attempts.arrived(board, admitted.free(), admitted.dependent()));
         return admitted.jobs();
     }

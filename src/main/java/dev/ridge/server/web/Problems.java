@@ -14,6 +14,7 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.sql.SQLException;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
@@ -71,9 +72,12 @@ public class Problems {
 
     /** SQL states 08 and 57 are a broken connection and a shutdown. */
     public static boolean databaseIsAway(@Nullable Throwable e) {
+        // The pool's own errors have no state, 25P03 ends a transaction that fell silent, and a failed commit has its
+        // cause among the suppressed.
         return e != null
                 && ((e instanceof SQLException sql
-                                && String.valueOf(sql.getSQLState()).matches("(08|57).*"))
-                        || databaseIsAway(e.getCause()));
+                                && requireNonNullElse(sql.getSQLState(), "08").matches("(08|57|25P03).*"))
+                        || databaseIsAway(e.getCause())
+                        || Stream.of(e.getSuppressed()).anyMatch(Problems::databaseIsAway));
     }
 }
