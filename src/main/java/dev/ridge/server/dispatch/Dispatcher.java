@@ -118,13 +118,8 @@ public class Dispatcher {
         });
     }
 
-    /** For use within a change: has the board built afresh once that is over. */
+    /** Has the board built afresh when it is next needed: after the change under way, or after a commit that may or may not have gone through. */
     public void reloadSoon() {
-        board = null;
-    }
-
-    /** For a commit that may or may not have gone through: has the board built afresh when it is next needed. */
-    public void doubt() {
         stale = true;
     }
 

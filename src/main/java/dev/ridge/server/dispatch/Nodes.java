@@ -127,15 +127,13 @@ public class Nodes {
         List<Orders.Assignment> start = new ArrayList<>();
         Map<Long, Long> graces = new HashMap<>();
         Map<Long, Long> limits = new HashMap<>();
-        Map<Long, Orders.Assignment> assignments = new HashMap<>();
         List<LiveAttempt> live = dispatcher.ask(board -> {
-            board.liveOn(nodeId)
-                    .forEach(attempt -> assignments.put(
-                            attempt.id(),
-                            attempt.assignment()
-                                    .as(board.members()
-                                            .account(attempt.task().terms().owner()))));
-            return board.liveOn(nodeId);
+            List<LiveAttempt> here = board.liveOn(nodeId);
+            here.stream()
+                    .filter(attempt -> !holding.attempts().contains(attempt.id()))
+                    .forEach(attempt -> start.add(attempt.assignment()
+                            .as(board.members().account(attempt.task().terms().owner()))));
+            return here;
         });
         for (LiveAttempt attempt : live) {
             Long limit = requireNonNullElse(attempt.assignment().timeLimitSeconds(), 0L);
@@ -145,9 +143,7 @@ public class Nodes {
                 limits.put(attempt.id(), limit);
             }
             Optional.ofNullable(attempt.graceSeconds()).ifPresent(grace -> graces.put(attempt.id(), grace));
-            if (!holding.attempts().contains(attempt.id())) {
-                start.add(requireNonNull(assignments.get(attempt.id())));
-            }
+
             if (attempt.stopping()) {
                 stop.add(attempt.id());
             } else {

@@ -69,7 +69,6 @@ class Admission {
             throw new Rebuff(Rebuff.UNPROCESSABLE, refusal.message());
         });
         if (board.members().account(owner) == null
-                && !board.devices().isEmpty()
                 && board.devices().stream()
                         .noneMatch(known -> known.mayServe() && !known.node().asRoot())
                 && board.devices().stream().anyMatch(KnownDevice::mayServe)) {

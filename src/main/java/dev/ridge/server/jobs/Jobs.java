@@ -72,7 +72,7 @@ class Jobs {
             admitted = admission.add(specs, owner, key, terms.getKey(), terms.getValue());
         } catch (RuntimeException e) {
             if (Problems.databaseIsAway(e)) {
-                dispatcher.doubt();
+                dispatcher.reloadSoon();
             }
             throw e;
         }
