@@ -41,6 +41,8 @@ public final class Agent {
         String nodeId = data.line("node.id", () -> DataDirectory.randomHex(6));
         Path scratch = data.resolve("scratch");
         PrivateFiles.deleteTree(scratch);
+        // Each attempt has a courier, and Java would keep only five connections open.
+        System.setProperty("http.maxConnections", "64");
         System.setProperty("jna.tmpdir", PrivateFiles.directory(scratch).toString());
         AgentClient server = new AgentClient(http, nodeId, new Credential(data.secret("node.token")));
         Node node = new Node(nodeId, offering, PrivateFiles.directory(data.resolve("attempts")), scratch, server);
@@ -53,6 +55,9 @@ public final class Agent {
         String trouble = "";
         while (!leaving) {
             try {
+                if (node.disk().fault() != null) {
+                    node.disk().check();
+                }
                 boolean news = !joined || !trouble.isEmpty();
                 if (reportOwed || news || !node.report().equals(reported)) {
                     report();
@@ -102,11 +107,13 @@ public final class Agent {
         reported = report;
         reportOwed = false;
         node.prepare(answer.calibrated(), this::reportIfPossible);
-        if (!joined && node.devices().watched()) {
+        if (!joined) {
             node.beforeEachOutcome(() -> {
                 node.devices().checkDriver();
                 reportChanges();
             });
+        }
+        if (!joined && node.devices().watched()) {
             Threads.start("watchman", new Watchman(node.devices(), server, this::reportChanges)::run);
         }
         joined = true;
@@ -126,7 +133,7 @@ public final class Agent {
         }
     }
 
-    /** Tells the server to send no more work. Running commands go on, for the next agent to find. Returns whether the node had joined. */
+    /** Tells the server to send no more work. Running jobs go on, for the next agent to find. Returns whether the node had joined. */
     public synchronized boolean leave() {
         leaving = true;
         try {

@@ -28,13 +28,19 @@ final class BuiltInRun {
     private final BuiltIn workload;
     private final Part part;
     private final Transfers transfers;
-    private final Instant start = Instant.now();
+    private final Owner owner;
+    private final Optional<SharedOutput> shared;
+
+    /** By a clock that nobody can set. */
+    private long startNanos = System.nanoTime();
 
     BuiltInRun(HeldAttempt attempt, BuiltIn workload, AgentClient server) {
         this.attempt = attempt;
         this.workload = workload;
         part = requireNonNullElse(attempt.assignment().part(), Part.all(workload));
         transfers = new Transfers(server, attempt, this::wanted);
+        owner = Owner.of(attempt.assignment());
+        shared = SharedOutput.of(attempt.assignment());
     }
 
     /** Anything but a success may leave the worker in mid-run. */
@@ -42,39 +48,50 @@ final class BuiltInRun {
         attempt.note(workload.summary()
                 + (part.items() == workload.items() ? "" : ", items " + part.first() + " to " + (part.end() - 1) + ",")
                 + " on " + device.model());
-        Optional<SharedOutput> shared = SharedOutput.of(attempt.assignment());
-        Owner owner = Owner.of(attempt.assignment());
-        Optional<Path> draft = shared.isPresent() ? Optional.of(owner.onFiles(shared.get()::open)) : Optional.empty();
-        // The worker has the agent's rights, so another account's files pass through the attempt's directory.
-        Path output = draft.filter(any -> owner.account() == null).orElse(attempt.file("result"));
+        try {
+            Orphan.provideFor(attempt, worker);
+        } catch (IOException e) {
+            return attempt.unwritable(e);
+        }
+        Optional<Path> draft = draft();
         worker.ask(new ToWorker.Run(
                 workload,
                 part,
-                input(owner),
-                workload.output() == null ? null : output.toString(),
+                input(),
+                workload.output() == null ? null : output(draft).toString(),
                 attempt.directory().toString(),
                 tunings));
         Computed computed = await(worker);
-        if (computed != null && shared.isEmpty() && workload.output() != null) {
-            transfers.upload(output, workload, part);
-        } else if (computed != null
-                && draft.filter(file -> !file.equals(output)).isPresent()
-                && wanted()) {
-            Transfers.deliver(owner, output, draft.get(), workload, part);
+        return computed != null && deliver(draft) ? succeeded(computed, cold, Instant.now()) : unwanted();
+    }
+
+    /** Takes up what an earlier agent began. The time between the two agents is no part of the job's. */
+    Outcome adopt() throws IOException {
+        countUntil(Instant.now());
+        Orphan worker = new Orphan(attempt);
+        FromWorker word = worker.lastWord(this::wanted).orElse(null);
+        if (word instanceof FromWorker.Done done) {
+            Instant end = worker.end();
+            countUntil(end);
+            return deliver(draft()) ? succeeded(done.result(), true, end) : unwanted();
         }
-        if (computed == null || (workload.output() != null && !wanted())) {
-            return attempt.stopping()
-                    ? attempt.bare(Ending.CANCELLED, null)
-                    : attempt.bare(Ending.TIMED_OUT, attempt.overLimit());
+        if (word instanceof FromWorker.Failed failed) {
+            return attempt.bare(Ending.FAILED, failed.reason());
         }
-        if (shared.isPresent()) {
-            owner.onFiles(() -> shared.get().done(part));
-        }
-        return succeeded(computed, cold);
+        return wanted() ? attempt.bare(Ending.LOST, "its worker ended while its agent was away") : unwanted();
+    }
+
+    private Optional<Path> draft() throws IOException {
+        return shared.isPresent() ? Optional.of(owner.onFiles(shared.get()::open)) : Optional.empty();
+    }
+
+    /** The worker has the agent's rights, so another account's files pass through the attempt's directory. */
+    private Path output(Optional<Path> draft) {
+        return draft.filter(any -> owner.account() == null).orElse(attempt.file("result"));
     }
 
     /** Where the worker finds the input, once it has been put there. */
-    private @Nullable String input(Owner owner) throws IOException {
+    private @Nullable String input() throws IOException {
         String input = workload.input();
         if (input == null || (BuiltIn.shared(input) && owner.account() == null)) {
             return input;
@@ -86,12 +103,34 @@ final class BuiltInRun {
         return attempt.file("input").toString();
     }
 
-    private Outcome succeeded(Computed computed, boolean cold) {
+    /** Takes the output to where it belongs. Returns false if that was broken off. */
+    private boolean deliver(Optional<Path> draft) throws IOException {
+        if (workload.output() == null) {
+            return true;
+        }
+        if (draft.isEmpty()) {
+            transfers.upload(output(draft), workload, part);
+        } else if (owner.account() != null && wanted()) {
+            Transfers.deliver(owner, output(draft), draft.get(), workload, part);
+        }
+        boolean whole = wanted();
+        if (whole && shared.isPresent()) {
+            owner.onFiles(() -> shared.get().done(part));
+        }
+        return whole;
+    }
+
+    private Outcome unwanted() {
+        return attempt.stopping()
+                ? attempt.bare(Ending.CANCELLED, null)
+                : attempt.bare(Ending.TIMED_OUT, attempt.overLimit());
+    }
+
+    private Outcome succeeded(Computed computed, boolean cold, Instant end) {
         attempt.note("checksum " + computed.checksum() + ", norm " + computed.norm() + ", "
                 + Words.count(computed.chunks(), "chunk") + ", compute "
                 + Durations.format(computed.timing().computeSeconds()));
-        Instant end = Instant.now();
-        double seconds = Math.max(0, Durations.seconds(start, end));
+        double seconds = seconds();
         return new Outcome(
                 Ending.SUCCEEDED,
                 end,
@@ -117,8 +156,16 @@ final class BuiltInRun {
     }
 
     private boolean wanted() {
-        return !attempt.stopping()
-                && (attempt.timeLimitSeconds() == 0
-                        || Duration.between(start, Instant.now()).toSeconds() < attempt.timeLimitSeconds());
+        return !attempt.stopping() && (attempt.timeLimitSeconds() == 0 || seconds() < attempt.timeLimitSeconds());
+    }
+
+    /** Has the time so far be that from the attempt's arrival until {@code then}. */
+    private void countUntil(Instant then) {
+        startNanos = System.nanoTime()
+                - Math.max(0, Duration.between(attempt.acceptedAt(), then).toNanos());
+    }
+
+    private double seconds() {
+        return (System.nanoTime() - startNanos) / 1e9;
     }
 }

@@ -67,6 +67,21 @@ final class Cgroups {
         }
     }
 
+    /** Returns whether the kernel has ended a process in it for want of memory. */
+    static boolean remove(Path group) {
+        Path events = group.resolve("memory.events");
+        boolean starved = Files.exists(events)
+                && PrivateFiles.read(events).stream()
+                        .flatMap(String::lines)
+                        .anyMatch(line -> line.matches("oom_kill [1-9].*"));
+        try {
+            Files.deleteIfExists(group);
+        } catch (IOException e) {
+            Log.warn("Cannot remove " + group + ": " + Failure.describe(e));
+        }
+        return starved;
+    }
+
     /** A file that is not there belongs to a controller that is not. */
     private static void write(Path file, String value) {
         try {

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Carries one attempt's log, progress and outcome to the server, for however long that takes. */
 final class Courier {
@@ -23,12 +24,12 @@ final class Courier {
 
     private final AgentClient server;
     private final HeldAttempt attempt;
-    private final Runnable beforeOutcome;
+    private final Consumer<Outcome> beforeOutcome;
     private final long id;
     private long sentBytes;
     private double sentProgress;
 
-    Courier(AgentClient server, HeldAttempt attempt, Runnable beforeOutcome) {
+    Courier(AgentClient server, HeldAttempt attempt, Consumer<Outcome> beforeOutcome) {
         this.beforeOutcome = beforeOutcome;
         this.server = server;
         this.attempt = attempt;
@@ -43,14 +44,14 @@ final class Courier {
             try {
                 sendLog();
                 if (outcome != null) {
-                    beforeOutcome.run();
+                    beforeOutcome.accept(outcome);
                     settle(outcome);
                     return;
                 }
                 sendProgress();
                 attempt.awaitEnd(ROUND);
             } catch (Failure e) {
-
+                attempt.keepOutcome();
                 Threads.sleep(RETRY);
             }
         }

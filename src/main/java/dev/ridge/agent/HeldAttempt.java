@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class HeldAttempt {
     private static final String RECEIPT = "assignment.json";
     private static final String OUTCOME = "outcome.json";
+    private static final String BOOT = PrivateFiles.read(Path.of("/proc/sys/kernel/random/boot_id"))
+            .orElse("")
+            .strip();
 
     private final Path directory;
     private final Receipt receipt;
@@ -46,8 +49,9 @@ final class HeldAttempt {
 
     private volatile double progress;
 
-    /** What is written down first. */
-    record Receipt(Assignment assignment, Instant at) {}
+    /** What is written down first, and all that is sure to outlast a loss of power. */
+    record Receipt(
+            Assignment assignment, Instant at, @Nullable String boot) {}
 
     private HeldAttempt(Path directory, Receipt receipt) {
         this.directory = directory;
@@ -57,14 +61,14 @@ final class HeldAttempt {
 
     static HeldAttempt accept(Path attempts, Assignment assignment) {
         HeldAttempt attempt = new HeldAttempt(
-                attempts.resolve(Long.toString(assignment.attempt())), new Receipt(assignment, Instant.now()));
+                attempts.resolve(Long.toString(assignment.attempt())), new Receipt(assignment, Instant.now(), BOOT));
         attempt.limitInForce = true;
         try {
             PrivateFiles.directory(attempt.directory);
-            PrivateFiles.write(attempt.file(RECEIPT), Json.write(attempt.receipt));
+            PrivateFiles.sync(Files.writeString(attempt.file(RECEIPT), Json.write(attempt.receipt)));
+            PrivateFiles.sync(attempt.directory);
         } catch (IOException | Failure e) {
-            attempt.end(attempt.bare(
-                    Ending.FAULTED, "the node cannot write to its data directory: " + Failure.describe(e)));
+            attempt.end(attempt.unwritable(e));
         }
         return attempt;
     }
@@ -74,12 +78,12 @@ final class HeldAttempt {
         List<HeldAttempt> found = new ArrayList<>();
         try (DirectoryStream<Path> directories = Files.newDirectoryStream(attempts)) {
             for (Path directory : directories) {
-                Optional<String> receipt = PrivateFiles.read(directory.resolve(RECEIPT));
+                Optional<Receipt> receipt = receipt(directory);
                 if (receipt.isEmpty()) {
                     PrivateFiles.deleteTree(directory);
                     continue;
                 }
-                HeldAttempt attempt = new HeldAttempt(directory, Json.read(receipt.get(), Receipt.class));
+                HeldAttempt attempt = new HeldAttempt(directory, receipt.get());
                 attempt.outcome = PrivateFiles.read(attempt.file(OUTCOME))
                         .map(json -> Json.read(json, Outcome.class))
                         .orElse(null);
@@ -89,8 +93,27 @@ final class HeldAttempt {
         return found;
     }
 
+    /** Nothing starts before its receipt is whole. */
+    private static Optional<Receipt> receipt(Path directory) {
+        Optional<String> text = PrivateFiles.read(directory.resolve(RECEIPT)).filter(json -> json.endsWith("}"));
+        try {
+            return text.map(json -> Json.read(json, Receipt.class));
+        } catch (Failure e) {
+            return Optional.empty();
+        }
+    }
+
     Assignment assignment() {
         return receipt.assignment();
+    }
+
+    Instant acceptedAt() {
+        return receipt.at();
+    }
+
+    /** If so, all that was written in its directory is still there, and its process ids are of this boot. */
+    boolean sinceThisBoot() {
+        return !BOOT.isEmpty() && BOOT.equals(receipt.boot());
     }
 
     Path directory() {
@@ -153,6 +176,11 @@ final class HeldAttempt {
         return Outcome.bare(ending, receipt.at(), Instant.now(), reason);
     }
 
+    /** For an attempt that has not begun, and so may start elsewhere. */
+    Outcome unwritable(Exception cause) {
+        return bare(Ending.FAULTED, "the node cannot write to its data directory: " + Failure.describe(cause));
+    }
+
     String overLimit() {
         return "it reached its time limit of " + Durations.format((double) timeLimitSeconds);
     }
@@ -176,13 +204,19 @@ final class HeldAttempt {
     }
 
     void end(Outcome result) {
-        try {
-            PrivateFiles.write(file(OUTCOME), Json.write(result));
-        } catch (Failure e) {
-            Log.warn(e.getMessage());
-        }
         outcome = result;
         ended.countDown();
+    }
+
+    /** For an outcome that has to wait for the server. Until then the files of the supervisor or the worker tell it. */
+    void keepOutcome() {
+        if (outcome != null && !Files.exists(file(OUTCOME))) {
+            try {
+                PrivateFiles.write(file(OUTCOME), Json.write(outcome));
+            } catch (Failure e) {
+                Log.warn(e.getMessage());
+            }
+        }
     }
 
     @Nullable

@@ -36,19 +36,26 @@ final class LaunchScript {
         return INHERITED.matcher(variable).matches();
     }
 
-    /** The first stage, which runs in the attempt's directory with the agent's rights. It holds nothing that a user wrote, and hands the next its files as descriptors. */
+    /**
+     * The first stage, which runs in the attempt's directory with the agent's rights, and has the path of {@code setsid} in {@code $1}. For another account it holds
+     * nothing that a user wrote, and hands the next stage its files as descriptors. Otherwise that stage follows it in the same file.
+     */
     static String launch(Command command, @Nullable Account account, @Nullable Path cgroup, long mark) {
-        String marking = "{ ulimit -w " + mark + " || ulimit -x " + mark + "; } 2>/dev/null";
+        String marking = "{ read -r pid _ </proc/self/stat; echo $pid >session; echo " + mark + " >mark; ulimit -w "
+                + mark + " || ulimit -x " + mark + "; } 2>/dev/null";
         return String.join(
                 "\n",
-                "echo $$ >session",
-                "[ ! -e why ] || exit",
                 cgroup == null
                         ? marking
-                        : "{ echo $$ >" + quote(cgroup.resolve("cgroup.procs").toString())
-                                + "; } 2>/dev/null || { : >cgroup; " + marking + "; }",
-                "exec 4>problem 5<job" + (account != null && command.script() != null ? " 6<script" : ""),
-                account == null ? ". ./job" : "exec " + account.switching() + " sh /dev/fd/5",
+                        : "{ echo 0 >" + quote(cgroup.resolve("cgroup.procs").toString())
+                                + "; } 2>/dev/null || { rmdir " + quote(cgroup.toString()) + " 2>/dev/null; : >cgroup; "
+                                + marking + "; }",
+                "[ ! -e why ] || exit",
+                "exec 4>problem",
+                account == null
+                        ? ""
+                        : "exec \"$1\" " + account.switching() + " sh /dev/fd/5 5<job"
+                                + (command.script() != null ? " 6<script" : ""),
                 "");
     }
 
@@ -111,7 +118,8 @@ final class LaunchScript {
         String program = argv.get(0);
         lines.add("command -v -- " + quote(program) + " >/dev/null || [ -e " + quote(program)
                 + " ] || { printf '%s: not found\\n' " + quote(program) + " >&2; exit 127; }");
-        lines.add("exec " + words.stream().map(LaunchScript::quote).collect(Collectors.joining(" ")) + " 4>&- 5<&-");
+        lines.add((account == null ? "exec \"$1\" -- " : "exec ")
+                + words.stream().map(LaunchScript::quote).collect(Collectors.joining(" ")) + " 4>&- 5<&-");
         return String.join("\n", lines) + "\n";
     }
 

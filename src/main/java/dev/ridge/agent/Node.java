@@ -7,6 +7,7 @@ import dev.ridge.api.Ending;
 import dev.ridge.api.Errand;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
+import dev.ridge.api.Outcome;
 import dev.ridge.client.AgentClient;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.Failure;
@@ -26,6 +27,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 
 /** The devices of this machine and the attempts that it holds. */
@@ -38,6 +41,9 @@ final class Node {
     private final Path attemptsDirectory;
     private final AgentClient server;
     private final NodeDevices devices;
+    private final Disk disk;
+    private final Workshop workshop;
+    private final Executor couriers = Executors.newCachedThreadPool(Threads.named("courier"));
     private final Map<Long, HeldAttempt> attempts = new ConcurrentHashMap<>();
 
     private final Set<Long> errands = ConcurrentHashMap.newKeySet();
@@ -47,20 +53,19 @@ final class Node {
 
     private volatile Runnable reportChanges = () -> {};
 
-    Node(String id, Offering offering, Path attemptsDirectory, Path scratch, AgentClient server) {
+    Node(String id, Offering offering, Path attemptsDirectory, Path scratch, AgentClient server) throws IOException {
         this.id = id;
         this.offering = offering;
         cpu = Discovery.cpu(id);
         this.attemptsDirectory = attemptsDirectory;
         this.server = server;
+        disk = new Disk(scratch);
+        workshop = new Workshop(id, scratch, new Keepers(scratch, attemptsDirectory), server);
         devices = new NodeDevices(
-                id,
-                offering.devices(),
-                scratch,
-                found -> new Slot(Equipment.of(found, this::marked), id, scratch, server));
+                id, offering.devices(), scratch, found -> new Slot(Equipment.of(found, this::marked), workshop));
     }
 
-    /** The server must know of a card's fault before it hears how the job ended, or it would send the job straight back there. */
+    /** The server must know of a card's or the disk's fault before it hears how the job ended, or it would send the job straight back there. */
     void beforeEachOutcome(Runnable report) {
         reportChanges = report;
     }
@@ -76,24 +81,36 @@ final class Node {
                 .findFirst();
     }
 
-    /** Takes up what an earlier agent left. Commands run on without it, but a built-in job ends with its agent. */
+    Disk disk() {
+        return disk;
+    }
+
+    /** Takes up what an earlier agent left. A command that it never started is forgotten, so the server orders it again. */
     void recover() throws IOException {
         for (HeldAttempt attempt : HeldAttempt.recover(attemptsDirectory)) {
-            Slot slot = devices.slots().get(attempt.assignment().deviceId());
-            if (attempt.outcome() == null && attempt.assignment().workload() instanceof Command) {
-                Log.info("Found job " + attempt.assignment().job() + " again");
-                // The command may well run on, although its device has been taken off the list.
-                if (slot != null && !attempt.assignment().shared()) {
-                    others(attempt).forEach(other -> other.keepFor(attempt));
-                    slot.adopt(attempt);
-                } else {
-                    Threads.start("adopted", () -> attempt.endWith(new Supervisor(attempt, id)::adopt));
-                }
-            } else if (attempt.outcome() == null) {
-                attempt.end(attempt.bare(Ending.LOST, "its agent was restarted"));
+            if (attempt.outcome() != null) {
+                hold(attempt);
+            } else if (attempt.assignment().workload() instanceof Command
+                    && attempt.sinceThisBoot()
+                    && Supervisor.forestall(attempt)) {
+                attempt.forget();
+            } else {
+                adopt(attempt);
             }
-            hold(attempt);
         }
+    }
+
+    /** The job may well run on, although its device has been taken off the list. */
+    private void adopt(HeldAttempt attempt) {
+        Log.info("Found job " + attempt.assignment().job() + " again");
+        Slot slot = devices.slots().get(attempt.assignment().deviceId());
+        if (slot != null && !attempt.assignment().shared()) {
+            others(attempt).forEach(other -> other.keepFor(attempt));
+            slot.adopt(attempt);
+        } else {
+            Threads.start("adopted", () -> attempt.endWith(() -> workshop.adopt(attempt)));
+        }
+        hold(attempt);
     }
 
     NodeReport report() {
@@ -107,6 +124,7 @@ final class Node {
                         : cpu.memory().mib(),
                 offering.labels(),
                 devices.driverFault(),
+                disk.fault(),
                 asRoot);
     }
 
@@ -184,12 +202,19 @@ final class Node {
     private void hold(HeldAttempt attempt) {
         long attemptId = attempt.assignment().attempt();
         attempts.put(attemptId, attempt);
-        Threads.start("courier", () -> {
-            new Courier(server, attempt, () -> reportChanges.run()).deliver();
+        couriers.execute(() -> {
+            new Courier(server, attempt, this::beforeOutcome).deliver();
             remember(attemptId);
             attempt.forget();
             attempts.remove(attemptId);
         });
+    }
+
+    private void beforeOutcome(Outcome outcome) {
+        if (outcome.ending() != Ending.SUCCEEDED) {
+            disk.check();
+        }
+        reportChanges.run();
     }
 
     private void remember(long attemptId) {

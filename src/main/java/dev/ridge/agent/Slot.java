@@ -7,7 +7,6 @@ import dev.ridge.api.Ending;
 import dev.ridge.api.Errand;
 import dev.ridge.api.NodeReport;
 import dev.ridge.api.Outcome;
-import dev.ridge.client.AgentClient;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.fleet.Stamp;
 import dev.ridge.formats.Failure;
@@ -19,7 +18,6 @@ import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.Workload;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -39,8 +37,7 @@ final class Slot {
 
     private final Equipment equipment;
     private final Hardware device;
-    private final String nodeId;
-    private final AgentClient server;
+    private final Workshop workshop;
     private final WarmWorker worker;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Threads.named("slot"));
     private final AtomicBoolean claimed = new AtomicBoolean();
@@ -53,12 +50,11 @@ final class Slot {
             @Nullable Calibration calibration,
             @Nullable String problem) {}
 
-    Slot(Equipment equipment, String nodeId, Path scratch, AgentClient server) {
+    Slot(Equipment equipment, Workshop workshop) {
         this.equipment = equipment;
         this.device = equipment.hardware();
-        this.nodeId = nodeId;
-        this.server = server;
-        worker = new WarmWorker(equipment, scratch);
+        this.workshop = workshop;
+        worker = new WarmWorker(equipment, workshop.scratch());
         readiness = new Readiness(!device.runsKernels(), null, null);
         setUp = equipment.conditions().setUp();
     }
@@ -142,11 +138,11 @@ final class Slot {
         });
     }
 
-    /** A device that is still running an earlier agent's command is ready as it is. The card's counter has missed the start, so the command gets no energy. */
+    /** A device that is still running an earlier agent's job is ready as it is. The card's counter has missed the start, so the job gets no energy. */
     void adopt(HeldAttempt attempt) {
         keep();
         occupy(attempt, () -> {
-            Outcome outcome = Equipment.oversee(List.of(equipment), attempt, new Supervisor(attempt, nodeId)::adopt);
+            Outcome outcome = Equipment.oversee(List.of(equipment), attempt, () -> workshop.adopt(attempt));
             return outcome.under(requireNonNull(outcome.stamp()), null);
         });
     }
@@ -187,9 +183,9 @@ final class Slot {
         }
         Workload workload = attempt.assignment().workload();
         return workload instanceof Command command
-                ? new Supervisor(attempt, nodeId)
+                ? workshop.supervisor(attempt)
                         .run(command, devices.stream().map(Equipment::hardware).toList())
-                : worker.run(attempt, (BuiltIn) workload, server);
+                : worker.run(attempt, (BuiltIn) workload, workshop.server());
     }
 
     /** Clears the device for a command that another slot runs, and keeps it clear until that has ended. */

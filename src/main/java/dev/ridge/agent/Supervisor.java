@@ -1,7 +1,6 @@
 package dev.ridge.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.ridge.api.Ending;
 import dev.ridge.api.Orders;
@@ -11,38 +10,43 @@ import dev.ridge.host.Children;
 import dev.ridge.host.PrivateFiles;
 import dev.ridge.host.Threads;
 import dev.ridge.workload.Command;
-import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a user's command under {@code supervise.sh}, which outlives the agent, and reads what that leaves behind. */
+/** Runs a user's command under {@code supervise.sh}, which outlives the agent, and follows it to its end. */
 final class Supervisor {
+    static final String CLAIM = "supervisor";
+
     private static final Duration GLANCE = Duration.ofMillis(100);
     private static final Duration SWEEP = Duration.ofSeconds(30);
     private static final Cgroups CGROUPS = Cgroups.find();
-    private static final String SCRIPT = "supervise.sh";
+
+    /** Beyond the grace time: for the KILL to work, and for the last of the log. */
+    private static final long LINGER_SECONDS = 7;
+
     /** A job's mark is a limit on file locks of at least this many, which Linux hands down and never enforces. */
     private static final long MARKS = 1_000_000_000_000L;
 
-    private static final int NOT_EXECUTABLE = 126;
-    private static final int NOT_FOUND = 127;
-    private static final int SIGNALLED = 128;
-
     private final HeldAttempt attempt;
     private final String marker;
+    private final Keepers keepers;
+    private long glancesSinceExit;
 
-    Supervisor(HeldAttempt attempt, String nodeId) {
+    /** Null for a command that was adopted, whose start only the time of day can tell. */
+    private @Nullable Long begunNanos;
+
+    Supervisor(HeldAttempt attempt, String nodeId, Keepers keepers) {
         this.attempt = attempt;
         this.marker = marker(nodeId, attempt.assignment());
+        this.keepers = keepers;
     }
 
     /** How the node contains its jobs, in a sentence. */
@@ -55,21 +59,55 @@ final class Supervisor {
         return nodeId + "-" + assignment.attempt();
     }
 
-    Outcome run(Command command, List<Hardware> devices) throws IOException {
-        try (InputStream script = requireNonNull(Supervisor.class.getResourceAsStream(SCRIPT))) {
-            Files.copy(script, attempt.file(SCRIPT));
+    /** Whether an earlier agent's command has never started, and now never will. */
+    static boolean forestall(HeldAttempt attempt) {
+        try {
+            Files.createFile(attempt.file(CLAIM));
+            leaveCgroup(attempt);
+            return true;
+        } catch (IOException e) {
+            return false;
         }
+    }
+
+    Outcome run(Command command, List<Hardware> devices) throws IOException {
+        Owner owner = Owner.of(attempt.assignment());
+        long limit = attempt.timeLimitSeconds();
+        Keeper keeper;
+        try {
+            prepare(command, devices, owner);
+            keeper = keepers.take(owner);
+            begunNanos = System.nanoTime();
+            keeper.begin(attempt, marker, limit);
+        } catch (IOException e) {
+            leaveCgroup(attempt);
+            return attempt.unwritable(e);
+        }
+        Outcome outcome = watch(limit, () -> keeper.doneWithin(GLANCE));
+        keepers.giveBack(owner, keeper);
+        return outcome;
+    }
+
+    /** Follows a command that an earlier agent started. Its keeper ends with it. */
+    Outcome adopt() throws IOException {
+        return watch(-1, () -> {
+            Threads.sleep(GLANCE);
+            return keeper().isEmpty();
+        });
+    }
+
+    private void prepare(Command command, List<Hardware> devices, Owner owner) throws IOException {
         Orders.Assignment assignment = attempt.assignment();
-        Owner owner = Owner.of(assignment);
-        owner.give(Files.writeString(
-                attempt.file("job"),
-                LaunchScript.job(
-                        command,
-                        assignment,
-                        devices,
-                        marker,
-                        owner.account(),
-                        attempt.file("script").toAbsolutePath())));
+        String job = LaunchScript.job(
+                command,
+                assignment,
+                devices,
+                marker,
+                owner.account(),
+                attempt.file("script").toAbsolutePath());
+        if (owner.account() != null) {
+            owner.give(Files.writeString(attempt.file("job"), job));
+        }
         if (command.script() != null) {
             owner.give(
                     Files.writeString(attempt.file("script"), command.script().text()));
@@ -80,23 +118,10 @@ final class Supervisor {
         }
         long mark = MARKS
                 + Math.floorMod(UUID.nameUUIDFromBytes(marker.getBytes(UTF_8)).getLeastSignificantBits(), MARKS);
-        Files.writeString(attempt.file("mark"), mark + "\n");
         Files.writeString(
-                attempt.file("launch"), LaunchScript.launch(command, owner.account(), cgroup.orElse(null), mark));
-        long limit = attempt.timeLimitSeconds();
-        Process supervisor = script("run", Long.toString(limit), Long.toString(Orders.MAX_LOG_BYTES));
-        return watch(limit, () -> Children.ended(supervisor, GLANCE));
-    }
-
-    /** Follows a command that an earlier agent started. */
-    Outcome adopt() throws IOException {
-        if (!Files.exists(attempt.file("supervisor"))) {
-            return attempt.bare(Ending.LOST, "its agent stopped as the job was starting");
-        }
-        return watch(-1, () -> {
-            Threads.sleep(GLANCE);
-            return !supervisorLives();
-        });
+                attempt.file("launch"),
+                LaunchScript.launch(command, owner.account(), cgroup.orElse(null), mark)
+                        + (owner.account() == null ? job : ""));
     }
 
     private Outcome watch(long limitAtStart, BooleanSupplier endsSoon) throws IOException {
@@ -104,87 +129,84 @@ final class Supervisor {
         long limit = limitAtStart;
         while (!endsSoon.getAsBoolean()) {
             if (attempt.stopping() && !told) {
-                script("stop", "cancel", Long.toString(attempt.graceSeconds()));
+                keepers.tell(attempt, "stop", marker, "cancel", Long.toString(attempt.graceSeconds()));
                 told = true;
             }
-            if (attempt.limitInForce() && attempt.timeLimitSeconds() != limit) {
-                limit = attempt.timeLimitSeconds();
-                Children.ended(script("limit", Long.toString(limit)), SWEEP);
+            long wanted = attempt.timeLimitSeconds();
+            if (attempt.limitInForce() && wanted != limit && changeLimit(wanted)) {
+                limit = wanted;
             }
+            noteCut();
+            endLingering();
         }
-        Optional<String> exit =
-                PrivateFiles.read(attempt.file("exit")).map(String::strip).filter(line -> !line.isEmpty());
+        noteCut();
+        Optional<Exit> exit = Exit.of(attempt);
+        if (exit.isEmpty() || keeper().isEmpty()) {
+            // The session's number may belong to someone else by now, so only the marker can say what is the job's.
+            Files.deleteIfExists(attempt.file("session"));
+            Children.ended(keepers.tell(attempt, "stop", marker, "lost"), SWEEP);
+        }
+        boolean outOfMemory = leaveCgroup(attempt);
         if (exit.isPresent()) {
-            return outcome(List.of(exit.get().split(" ", -1)));
+            return age().map(exit.get()::within).orElse(exit.get()).outcome(attempt, outOfMemory);
         }
-        // The session's number may belong to someone else by now, so only the marker can say what is the job's.
-        Files.deleteIfExists(attempt.file("session"));
-        Children.ended(script("stop", "lost"), SWEEP);
-        return attempt.bare(Ending.LOST, "its supervisor was killed, or its node restarted");
+        return begunNanos != null && attempt.file(CLAIM).toFile().length() == 0
+                ? attempt.unwritable(new IOException("its supervisor did not start"))
+                : attempt.bare(Ending.LOST, "its supervisor was killed, or its node restarted");
     }
 
-    /** A process id may be reused, so the process must also name this attempt. */
-    private boolean supervisorLives() {
-        try {
-            String pid = Files.readString(attempt.file("supervisor")).strip();
-            return Children.runsWith(pid, "\0" + marker + "\0");
-        } catch (IOException e) {
-            return false;
+    /** Returns false if the job has yet to start. */
+    private boolean changeLimit(long seconds) throws IOException {
+        Optional<Instant> start = Exit.start(attempt);
+        if (start.isPresent()) {
+            long left = Math.max(
+                    1,
+                    seconds
+                            - age().orElse(Duration.between(start.get(), Instant.now()))
+                                    .toSeconds());
+            Children.ended(keepers.tell(attempt, "limit", marker, Long.toString(seconds == 0 ? 0 : left)), SWEEP);
+        }
+        return start.isPresent();
+    }
+
+    private Optional<Duration> age() {
+        return Optional.ofNullable(begunNanos).map(begun -> Duration.ofNanos(System.nanoTime() - begun));
+    }
+
+    private void noteCut() {
+        if (attempt.log().toFile().length() == Orders.MAX_LOG_BYTES) {
+            attempt.note("\n[ridge: the log is cut here, at " + Orders.MAX_LOG_BYTES + " bytes]");
         }
     }
 
-    private Outcome outcome(List<String> exit) {
-        int status = Integer.parseInt(exit.get(0));
-        double end = Double.parseDouble(exit.get(2));
-        double seconds = Math.max(0, end - Double.parseDouble(exit.get(1)));
-        Instant endedAt = Instant.ofEpochMilli(Math.round(end * 1000));
-        Optional<String> problem = PrivateFiles.read(attempt.file("problem")).filter(text -> !text.isEmpty());
-        if (problem.isPresent()) {
-            return new Outcome(Ending.FAILED, endedAt, seconds, problem.get(), null);
+    /** A process that has escaped the sweep may hold the log's pipe, and so the keeper, for ever. */
+    private void endLingering() throws IOException {
+        long patience = Math.max(attempt.graceSeconds(), Orders.USUAL_GRACE_SECONDS) + LINGER_SECONDS;
+        if (Exit.of(attempt).isPresent()
+                && ++glancesSinceExit > Duration.ofSeconds(patience).dividedBy(GLANCE)) {
+            keeper().flatMap(pid -> ProcessHandle.of(Long.parseLong(pid))).ifPresent(keeper -> {
+                List<ProcessHandle> children = keeper.children().toList();
+                keeper.destroyForcibly();
+                children.forEach(ProcessHandle::destroyForcibly);
+            });
         }
-        if (status != 0 && exit.size() <= 3 && Files.exists(attempt.file("oom"))) {
-            return new Outcome(
-                    Ending.FAILED,
-                    endedAt,
-                    seconds,
-                    "it used more than the " + attempt.assignment().hostMib() + " MiB of host memory that it reserved",
-                    status);
-        }
-        if (status != 0 && exit.size() <= 3 && KernelImage.missing(attempt)) {
-            return new Outcome(
-                    Ending.INCOMPATIBLE, endedAt, seconds, "its program has no kernel image for this card", status);
-        }
-        return switch (exit.size() > 3 ? exit.get(3) : "") {
-            case "cancel" -> new Outcome(Ending.CANCELLED, endedAt, seconds, null, status);
-            case "time-limit" -> new Outcome(Ending.TIMED_OUT, endedAt, seconds, attempt.overLimit(), status);
-            default ->
-                new Outcome(
-                        status == 0 ? Ending.SUCCEEDED : Ending.FAILED,
-                        endedAt,
-                        seconds,
-                        status == 0 ? null : describe(status),
-                        status);
-        };
     }
 
-    private static String describe(int status) {
-        String usually = switch (status) {
-            case NOT_EXECUTABLE -> " (a program is not executable)";
-            case NOT_FOUND -> " (a program was not found)";
-            default -> status > SIGNALLED && status <= SIGNALLED + 64 ? " (signal " + (status - SIGNALLED) + ")" : "";
-        };
-        return "it exited with status " + status + usually;
+    /** Its process id, if it lives. That may be reused, so the process must also have the keeper's name; an older agent's has the marker. */
+    private Optional<String> keeper() {
+        return PrivateFiles.read(attempt.file(CLAIM))
+                .flatMap(text -> text.lines().findFirst())
+                .map(line -> line.split(" ", -1))
+                .filter(words -> Children.runsWith(words[0], "\0" + (words.length > 1 ? words[1] : marker) + "\0"))
+                .map(words -> words[0]);
     }
 
-    private Process script(String mode, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of("setsid", "sh", SCRIPT, mode, marker));
-        command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(attempt.directory().toFile())
-                .redirectInput(new File("/dev/null"))
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.DISCARD);
-        builder.environment().keySet().removeIf(name -> !LaunchScript.inherited(name));
-        return builder.start();
+    /** Returns whether the kernel ended a process of the job for want of memory. */
+    private static boolean leaveCgroup(HeldAttempt attempt) {
+        return PrivateFiles.read(attempt.file("cgroup"))
+                .map(String::strip)
+                .filter(group -> !group.isEmpty())
+                .map(group -> Cgroups.remove(Path.of(group)))
+                .orElse(false);
     }
 }

@@ -20,6 +20,9 @@ import java.util.List;
     @JsonSubTypes.Type(FromWorker.Failed.class)
 })
 public sealed interface FromWorker {
+    /** The file in an attempt's directory that has the worker's answer to the job, as one line. */
+    String LAST_WORD = "last-word.json";
+
     /** The GPUs that CUDA sees. */
     record Found(List<Hardware> gpus) implements FromWorker {}
 

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * All that a node has. It replaces the node's last report, so sending it twice does no harm.
  *
  * @param driverFault why NVIDIA's driver does not work there
+ * @param diskFault why it can take no job at present
  * @param asRoot whether its agent runs each job as the account of its owner
  */
 public record NodeReport(
@@ -27,6 +28,7 @@ public record NodeReport(
         @Nullable Long memoryMib,
         List<String> labels,
         @Nullable Fault driverFault,
+        @Nullable String diskFault,
         boolean asRoot) {
     public NodeReport {
         labels = requireNonNullElse(labels, List.of());

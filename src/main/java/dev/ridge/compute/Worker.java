@@ -11,20 +11,30 @@ import dev.ridge.compute.cuda.GpuEngine;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.formats.Failure;
 import dev.ridge.host.Children;
+import dev.ridge.host.Log;
 import dev.ridge.host.Threads;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
 
-/** The worker's side of its conversation with the agent. It lives no longer than its standard input stays open. */
+/** The worker's side of its conversation with the agent. When the agent goes it finishes the job that it has, if any, and ends. */
 public final class Worker {
     private static final double PROGRESS_EVERY_SECONDS = 0.1;
+    private static final Duration GLANCE = Duration.ofMillis(100);
 
     private final PrintStream agent = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-    private final BlockingQueue<String> requests = new LinkedBlockingQueue<>();
+    private final BlockingQueue<ToWorker> requests = new LinkedBlockingQueue<>();
     private Stopwatch sinceProgress = new Stopwatch();
+
+    /** The directory of the attempt that has yet to be answered. */
+    private volatile @Nullable Path attempt;
 
     public void listGpus() {
         reportingFailure(() -> say(new FromWorker.Found(CudaInventory.gpus())));
@@ -32,17 +42,32 @@ public final class Worker {
 
     /** Serves the CPU, or the one GPU that {@code CUDA_VISIBLE_DEVICES} shows. It returns only after a failure. */
     public void serve(Hardware.Kind kind, boolean display) {
-        Children.liveAsLongAsStdin(requests::add);
+        Children.liveAsLongAsStdin(this::receive, this::finishAlone);
         reportingFailure(() -> {
             Engine engine = kind == Hardware.Kind.GPU ? GpuEngine.forCard(display) : new CpuEngine();
             engine.warmUp();
             say(new FromWorker.Warm());
             while (true) {
-                say(answer(engine, Json.read(Threads.uninterrupted(requests::take), ToWorker.class)));
+                conclude(answer(engine, Threads.uninterrupted(requests::take)));
                 // Gives a large job's memory back to the host.
                 System.gc();
             }
         });
+    }
+
+    private void receive(String line) {
+        ToWorker request = Json.read(line, ToWorker.class);
+        if (request instanceof ToWorker.Run run) {
+            attempt = Path.of(run.scratch());
+        }
+        requests.add(request);
+    }
+
+    /** Once the attempt's directory is gone, no agent will come for the result. */
+    private void finishAlone() {
+        for (Path directory = attempt; directory != null && Files.exists(directory); directory = attempt) {
+            Threads.sleep(GLANCE);
+        }
     }
 
     private FromWorker answer(Engine engine, ToWorker request) {
@@ -68,10 +93,24 @@ public final class Worker {
         try {
             work.run();
         } catch (OutOfMemoryError e) {
-            say(new FromWorker.Failed("The host has too little memory for this job."));
+            conclude(new FromWorker.Failed("The host has too little memory for this job."));
         } catch (RuntimeException | LinkageError e) {
-            say(new FromWorker.Failed(Failure.describe(e)));
+            conclude(new FromWorker.Failed(Failure.describe(e)));
         }
+    }
+
+    /** A job's answer is written down first, as the agent may not live to pass it on. */
+    private void conclude(FromWorker answer) {
+        Path directory = attempt;
+        if (directory != null) {
+            try {
+                Files.writeString(directory.resolve(FromWorker.LAST_WORD), Json.write(answer) + "\n");
+            } catch (IOException e) {
+                Log.warn("Cannot write a job's result down: " + Failure.describe(e));
+            }
+            attempt = null;
+        }
+        say(answer);
     }
 
     private void say(FromWorker message) {

@@ -43,11 +43,17 @@ public final class Children {
 
     /** Hands each line of standard input to {@code reader}, and ends this process when the parent lets go of it. */
     public static void liveAsLongAsStdin(Consumer<String> reader) {
+        liveAsLongAsStdin(reader, () -> {});
+    }
+
+    /** The same, with something to finish first. */
+    public static void liveAsLongAsStdin(Consumer<String> reader, Runnable last) {
         Threads.start("stdin", () -> {
             try {
                 new BufferedReader(new InputStreamReader(System.in, UTF_8))
                         .lines()
                         .forEach(reader);
+                last.run();
             } finally {
                 Runtime.getRuntime().halt(0);
             }

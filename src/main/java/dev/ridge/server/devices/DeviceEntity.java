@@ -124,6 +124,11 @@ class DeviceEntity {
         health = null;
     }
 
+    void unusable(String why) {
+        link = DeviceState.OFFLINE;
+        problem = why;
+    }
+
     void silent() {
         link = DeviceState.OFFLINE;
     }

@@ -65,6 +65,7 @@ public class Inventory {
             }
             refuseIfServed(device.known(), nodeId);
             device.reported(node, reported);
+            Optional.ofNullable(report.diskFault()).ifPresent(device::unusable);
             touched.add(device);
         }
         touched.addAll(imports.merge(node, arrived));
