@@ -121,6 +121,16 @@ public record Job(
     }
 
     public Job with(@Nullable String newReason, @Nullable Double newProgress) {
+        return in(state, newReason, newProgress, attempts);
+    }
+
+    /** A new job of one task, once that has started. */
+    public Job running(Attempt first) {
+        return in(JobState.RUNNING, null, null, List.of(first));
+    }
+
+    private Job in(
+            JobState newState, @Nullable String newReason, @Nullable Double newProgress, List<Attempt> newAttempts) {
         return new Job(
                 id,
                 owner,
@@ -138,13 +148,13 @@ public record Job(
                 after,
                 array,
                 webhook,
-                state,
+                newState,
                 newReason,
                 submittedAt,
                 newProgress,
                 result,
                 tasks,
-                attempts);
+                newAttempts);
     }
 
     public Optional<Attempt> lastAttempt() {

@@ -11,6 +11,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Event;
 import jakarta.enterprise.event.Observes;
 import jakarta.persistence.EntityManager;
+import jakarta.transaction.TransactionSynchronizationRegistry;
 import jakarta.ws.rs.core.Response;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.config.Config;
+import org.hibernate.Session;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -38,6 +40,9 @@ public class Leadership {
     private static final long LOCK = 0x5249444745L;
     private static final Duration GLANCE = Duration.ofMillis(250);
     private static final int SILENCE_MILLIS = 5000;
+
+    /** The lock that the function {@code still_leads} shares. */
+    private static final long FENCE = LOCK + 1;
     /** A server that was just killed may take a moment to be seen as gone. */
     private static final int GLANCES_AT_START = 4;
 
@@ -45,6 +50,7 @@ public class Leadership {
     private final ServerConfig config;
     private final EntityManager entities;
     private final Event<Turn> turns;
+    private final TransactionSynchronizationRegistry transaction;
     private final Semaphore work = new Semaphore(0);
     private @Nullable Connection connection;
     private volatile long epoch;
@@ -59,7 +65,13 @@ public class Leadership {
         TOKENS_CHANGED
     }
 
-    Leadership(ServerConfig config, EntityManager entities, Event<Turn> turns, Config settings) {
+    Leadership(
+            ServerConfig config,
+            EntityManager entities,
+            Event<Turn> turns,
+            Config settings,
+            TransactionSynchronizationRegistry transaction) {
+        this.transaction = transaction;
         this.config = config;
         this.entities = entities;
         this.turns = turns;
@@ -109,14 +121,26 @@ public class Leadership {
 
     /** Within a transaction: makes a successor wait for its end or its silence, and throws if there is one already. */
     public void fence() {
-        if (!entities.createNativeQuery(
-                        "select epoch from leader where set_config('idle_in_transaction_session_timeout', '"
-                                + SILENCE_MILLIS + "', true) is not null for key share",
-                        Long.class)
-                .getSingleResult()
-                .equals(epoch)) {
-            throw new Rebuff(Response.Status.SERVICE_UNAVAILABLE, "Another server has taken over; try again.");
+        if (transaction.getResource(Leadership.class) == null) {
+            entities.unwrap(Session.class).doWork(open -> {
+                try (PreparedStatement fence = open.prepareStatement("select where " + stillLeads());
+                        ResultSet row = fence.executeQuery()) {
+                    if (!row.next()) {
+                        throw deposed();
+                    }
+                }
+            });
+            transaction.putResource(Leadership.class, true);
         }
+    }
+
+    /** The same as a condition in SQL. */
+    public String stillLeads() {
+        return "still_leads(" + epoch + ", " + SILENCE_MILLIS + ")";
+    }
+
+    public static Rebuff deposed() {
+        return new Rebuff(Response.Status.SERVICE_UNAVAILABLE, "Another server has taken over; try again.");
     }
 
     private void follow(long first) {
@@ -175,7 +199,8 @@ public class Leadership {
                     + ": give all servers the same --store.");
         }
         try (PreparedStatement claim = open.prepareStatement(
-                "update leader set epoch = epoch + 1, url = ?, store = ? where id in (select id from leader for update) returning epoch")) {
+                "update leader set epoch = epoch + 1, url = ?, store = ? where id in (select id from leader, pg_advisory_xact_lock("
+                        + FENCE + ") for update of leader) returning epoch")) {
             claim.setString(1, config.url());
             claim.setString(2, store);
             try (ResultSet row = claim.executeQuery()) {

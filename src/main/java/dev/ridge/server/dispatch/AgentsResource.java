@@ -137,7 +137,7 @@ public class AgentsResource {
     @Operation(summary = "Report an attempt's end")
     public Orders.Settlement end(
             @RestPath String node, @RestPath long attempt, @RestQuery boolean published, Outcome outcome) {
-        return dispatcher.changeAndGet(board -> inquest.report(board, node, attempt, outcome, published));
+        return inquest.report(node, attempt, outcome, published);
     }
 
     @PUT

@@ -49,11 +49,11 @@ public final class Board {
     private final Map<Long, NavigableMap<Long, Task>> queuedByJob = new HashMap<>();
 
     private final LiveAttempts live = new LiveAttempts();
-    private final Members members = new Members();
+    private final Rules rules = new Rules();
 
     private final Misfits misfits = new Misfits(demand -> refusal(demand).isEmpty());
     private final Streaks streaks = new Streaks();
-    private Policy policy = Policy.DEFAULT;
+
     private boolean knowsCufft;
 
     Board(Catalog catalog, Executor fitter) {
@@ -70,6 +70,7 @@ public final class Board {
                         || (due.waiting() != null && device.state() != DeviceState.READY))
                 .ifPresent(this::finish);
         misfits.reconsider();
+        rules.outdate();
         devices.compute(device.id(), (id, earlier) -> known.gone() ? null : known);
         if (known.gone()) {
             predictor.deviceRemoved(device.id());
@@ -117,20 +118,20 @@ public final class Board {
     }
 
     public Policy policy() {
-        return policy;
+        return rules.policy();
     }
 
     public void follow(Policy newPolicy) {
-        policy = newPolicy;
+        rules.follow(newPolicy);
         planner.follow(newPolicy);
     }
 
-    public Members members() {
-        return members;
+    Rules rules() {
+        return rules;
     }
 
     public void entitle(User user) {
-        members.put(user);
+        rules.entitle(user);
         planner.entitle(user.name(), user.quota());
     }
 
@@ -141,7 +142,7 @@ public final class Board {
     /** Holds a new task back while slices of it are timed, if that is worth it. Returns the nodes that are to time them. */
     List<String> probe(Task task) {
         List<String> nodes = new ArrayList<>();
-        for (Probe probe : Probe.of(task.demand(), fleet(), planner::free, predictor, policy.probeSeconds())) {
+        for (Probe probe : Probe.of(task.demand(), fleet(), planner::free, predictor, policy().probeSeconds())) {
             Errands.Due due = errands.probe(
                     probe, device(probe.device().id()).orElseThrow().nodeId(), task, Dispatcher.now());
             planner.withdrawn(task.id());
@@ -285,10 +286,11 @@ public final class Board {
         return new Outlook(this).fleet();
     }
 
+    Terms terms() {
+        return rules.terms(devices.values());
+    }
+
     private List<Device> fleet() {
-        return devices.values().stream()
-                .filter(KnownDevice::mayServe)
-                .map(KnownDevice::device)
-                .toList();
+        return terms().fleet();
     }
 }

@@ -44,7 +44,7 @@ class Boards {
         Board board = new Board(cards.catalog(), fitter);
         board.follow(policies.get());
         users.all().forEach(board::entitle);
-        users.accounts().forEach(board.members()::map);
+        users.accounts().forEach(board.rules()::map);
         ledger.faded(Dispatcher.now(), board.policy().halfLifeSeconds()).forEach(board.planner()::charge);
         inventory.all().forEach(board::update);
         measurements.recent().forEach(board::learn);

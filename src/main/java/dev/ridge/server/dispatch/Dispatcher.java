@@ -7,6 +7,7 @@ import dev.ridge.placement.Plan;
 import dev.ridge.server.devices.Inventory;
 import dev.ridge.server.web.Problems;
 import dev.ridge.server.web.Rebuff;
+import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.Priority;
@@ -31,8 +32,8 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one thread that owns the {@link Board}. It takes all waiting events, plans once, commits the starts, and then
- * answers. After any surprise it throws the board away and builds another from the database.
+ * The one thread that owns the {@link Board}. It takes all waiting events, plans once, commits the starts, and then answers. After any surprise it throws the board away and
+ * builds another from the database.
  */
 @ApplicationScoped
 public class Dispatcher {
@@ -41,6 +42,9 @@ public class Dispatcher {
     /** For what no event announces: a job that overruns or grows old while others wait, or a database that is back. */
     private static final Duration SECOND_LOOK = Duration.ofSeconds(1);
 
+    /** A commit looks at all that its transaction has touched, so a larger one would gain nothing. */
+    private static final int MAX_BATCH = 256;
+
     private final BlockingQueue<Event<?>> events = new LinkedBlockingQueue<>();
     private final Inventory inventory;
     private final Boards boards;
@@ -48,15 +52,28 @@ public class Dispatcher {
     private volatile boolean stopped;
     private volatile boolean leading;
     private volatile boolean stale;
-    private @Nullable Board board;
-    private Instant planDue = Instant.MIN;
+    private volatile @Nullable Board board;
+    private boolean changed = true;
+    private long plannedNanos;
     private boolean failing;
 
-    private record Event<T>(Function<Board, T> action, boolean changes, CompletableFuture<T> answer) {
-        /** Returns the giving of the answer, which for a change has to wait for the plan. */
+    private enum Kind {
+        QUESTION,
+        CHANGE,
+        ROUTINE
+    }
+
+    /** Its action returns the making of the answer, which for a change has to wait for the plan. */
+    private record Event<T>(Kind kind, Function<Board, Supplier<T>> action, CompletableFuture<T> answer) {
         Runnable apply(Board board) {
-            T value = action.apply(board);
-            return () -> answer.complete(value);
+            Supplier<T> value = action.apply(board);
+            return () -> {
+                try {
+                    answer.complete(value.get());
+                } catch (RuntimeException e) {
+                    answer.completeExceptionally(e);
+                }
+            };
         }
     }
 
@@ -94,12 +111,20 @@ public class Dispatcher {
 
     /** Reads the board. The answer must not share anything with it that can change. */
     public <T> T ask(Function<Board, T> question) {
-        return submit(new Event<>(question, false, new CompletableFuture<>()));
+        return submit(Kind.QUESTION, atOnce(question));
+    }
+
+    /** Without a turn on the dispatcher's thread, unless they have just changed. */
+    public Terms terms() {
+        return Optional.ofNullable(board)
+                .filter(any -> !stale && !stopped)
+                .flatMap(current -> current.rules().standing())
+                .orElseGet(() -> ask(Board::terms));
     }
 
     /** Changes the database and the board alike, and returns once whatever that lets start has started. */
     public <T> T changeAndGet(Function<Board, T> change) {
-        return submit(new Event<>(change, true, new CompletableFuture<>()));
+        return submit(Kind.CHANGE, atOnce(change));
     }
 
     public void change(Consumer<Board> change) {
@@ -107,6 +132,14 @@ public class Dispatcher {
             change.accept(current);
             return true;
         });
+    }
+
+    /**
+     * For the changes that come by the thousand, and that refuse nothing. All that are waiting share one commit with the starts that they allow, and fail together. The
+     * change returns what makes its answer, and that may read the board as it stands after the commit.
+     */
+    public <T> T routine(Function<Board, Supplier<T>> change) {
+        return submit(Kind.ROUTINE, change);
     }
 
     /** For a change to the database that is easier read back than applied to the board. */
@@ -131,7 +164,15 @@ public class Dispatcher {
         });
     }
 
-    private <T> T submit(Event<T> event) {
+    private static <T> Function<Board, Supplier<T>> atOnce(Function<Board, T> action) {
+        return current -> {
+            T value = action.apply(current);
+            return () -> value;
+        };
+    }
+
+    private <T> T submit(Kind kind, Function<Board, Supplier<T>> action) {
+        Event<T> event = new Event<>(kind, action, new CompletableFuture<>());
         events.add(event);
         try {
             return event.answer().join();
@@ -146,19 +187,27 @@ public class Dispatcher {
             Optional.ofNullable(Threads.<@Nullable Event<?>>uninterrupted(
                             () -> events.poll(SECOND_LOOK.toMillis(), TimeUnit.MILLISECONDS)))
                     .ifPresent(batch::add);
-            events.drainTo(batch);
+            events.drainTo(batch, MAX_BATCH);
             List<Runnable> answers = new ArrayList<>();
-            batch.forEach(event -> handle(event, answers));
-            plan();
+            batch.stream().filter(event -> event.kind() != Kind.ROUTINE).forEach(event -> handle(event, answers));
+            List<Event<?>> routine =
+                    batch.stream().filter(event -> event.kind() == Kind.ROUTINE).toList();
+            // A plan after other changes may take long, and so must not hold the routine's transaction open.
+            if (routine.isEmpty() || changed) {
+                planIfDue();
+            }
             answers.forEach(Runnable::run);
+            if (!routine.isEmpty()) {
+                handleTogether(routine);
+            }
         }
     }
 
     private void handle(Event<?> event, List<Runnable> laterAnswers) {
         try {
             Runnable answer = event.apply(board());
-            if (event.changes()) {
-                planDue = Instant.MIN;
+            if (event.kind() == Kind.CHANGE) {
+                changed = true;
                 laterAnswers.add(answer);
             } else {
                 answer.run();
@@ -171,20 +220,29 @@ public class Dispatcher {
         }
     }
 
-    private void plan() {
-        if (stopped || !leading || (board != null && !board.expireErrands(now()) && now().isBefore(planDue))) {
+    private void handleTogether(List<Event<?>> routine) {
+        try {
+            Board current = board();
+            current.expireErrands(now());
+            List<Runnable> answers = QuarkusTransaction.requiringNew().call(() -> {
+                List<Runnable> made =
+                        routine.stream().map(event -> event.apply(current)).toList();
+                plan(current);
+                return made;
+            });
+            answers.forEach(Runnable::run);
+        } catch (RuntimeException e) {
+            board = null;
+            routine.forEach(event -> event.answer().completeExceptionally(e));
+        }
+    }
+
+    private void planIfDue() {
+        if (stopped || !leading || !due()) {
             return;
         }
         try {
-            Plan plan;
-            boolean asPlanned;
-            do {
-                Instant now = now();
-                plan = board().planner().plan(now, true);
-                asPlanned = attempts.carryOut(board(), plan, now);
-            } while (asPlanned && !plan.splits().isEmpty());
-            planDue = board().planner().busy() ? now().plus(SECOND_LOOK) : Instant.MAX;
-            board = asPlanned ? board : null;
+            plan(board());
             failing = false;
         } catch (RuntimeException e) {
             if (!failing) {
@@ -196,18 +254,45 @@ public class Dispatcher {
         }
     }
 
+    private boolean due() {
+        Board current = board;
+        return current == null
+                || stale
+                || current.expireErrands(now())
+                || changed
+                || (current.planner().busy() && System.nanoTime() - plannedNanos >= SECOND_LOOK.toNanos());
+    }
+
+    private void plan(Board current) {
+        Plan plan;
+        boolean asPlanned;
+        do {
+            Instant now = now();
+            plan = current.planner().plan(now, true);
+            asPlanned = attempts.carryOut(current, plan, now);
+        } while (asPlanned && !plan.splits().isEmpty());
+        changed = false;
+        plannedNanos = System.nanoTime();
+        board = asPlanned ? board : null;
+    }
+
     private Board board() {
         if (stopped || !leading) {
             throw new Rebuff(
                     Response.Status.SERVICE_UNAVAILABLE,
                     stopped ? "The server is stopping." : "This server has ceased to place jobs; try again.");
         }
-        if (board == null || stale) {
-            stale = false;
+        if (stale) {
             board = null;
-            board = boards.build(attempts);
-            planDue = Instant.MIN;
         }
-        return board;
+        Board current = board;
+        if (current != null) {
+            return current;
+        }
+        stale = false;
+        Board fresh = boards.build(attempts);
+        board = fresh;
+        changed = true;
+        return fresh;
     }
 }

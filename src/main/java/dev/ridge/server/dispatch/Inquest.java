@@ -10,6 +10,7 @@ import dev.ridge.fleet.Occupancy;
 import dev.ridge.fleet.Streaks;
 import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.devices.Upkeep;
+import dev.ridge.server.jobs.Lifecycle;
 import dev.ridge.server.jobs.LiveAttempt;
 import dev.ridge.server.models.Incompatibilities;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -20,19 +21,37 @@ import java.util.stream.Stream;
 /** Takes an agent's word on an attempt, and asks whom a failure points at: the job, its program's build, or the card. */
 @ApplicationScoped
 class Inquest {
+    private final Dispatcher dispatcher;
+    private final Lifecycle lifecycle;
     private final Attempts attempts;
     private final Triage triage;
     private final Upkeep upkeep;
     private final Incompatibilities incompatibilities;
 
-    Inquest(Attempts attempts, Triage triage, Upkeep upkeep, Incompatibilities incompatibilities) {
+    Inquest(
+            Attempts attempts,
+            Triage triage,
+            Upkeep upkeep,
+            Incompatibilities incompatibilities,
+            Dispatcher dispatcher,
+            Lifecycle lifecycle) {
+        this.dispatcher = dispatcher;
+        this.lifecycle = lifecycle;
         this.attempts = attempts;
         this.triage = triage;
         this.upkeep = upkeep;
         this.incompatibilities = incompatibilities;
     }
 
-    Orders.Settlement report(Board board, String nodeId, long attemptId, Outcome outcome, boolean published) {
+    Orders.Settlement report(String nodeId, long attemptId, Outcome outcome, boolean published) {
+        lifecycle.expectEnd(attemptId);
+        return dispatcher.routine(board -> {
+            Orders.Settlement settlement = judge(board, nodeId, attemptId, outcome, published);
+            return () -> settlement;
+        });
+    }
+
+    private Orders.Settlement judge(Board board, String nodeId, long attemptId, Outcome outcome, boolean published) {
         LiveAttempt attempt = board.live(nodeId, attemptId).orElse(null);
         Device card = attempt == null
                 ? null

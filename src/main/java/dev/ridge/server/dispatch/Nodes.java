@@ -14,7 +14,6 @@ import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.devices.KnownNode;
 import dev.ridge.server.jobs.LiveAttempt;
 import dev.ridge.server.web.Watches;
-import dev.ridge.workload.Command;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
@@ -127,12 +126,21 @@ public class Nodes {
         List<Orders.Assignment> start = new ArrayList<>();
         Map<Long, Long> graces = new HashMap<>();
         Map<Long, Long> limits = new HashMap<>();
+        Set<Long> begun = holding.errands();
+        List<Errand> errands = new ArrayList<>();
         List<LiveAttempt> live = dispatcher.ask(board -> {
+            if (begun != null) {
+                board.handOutErrands(nodeId).stream()
+                        .filter(errand -> !begun.contains(errand.id()))
+                        .forEach(errands::add);
+            }
             List<LiveAttempt> here = board.liveOn(nodeId);
             here.stream()
                     .filter(attempt -> !holding.attempts().contains(attempt.id()))
                     .forEach(attempt -> start.add(attempt.assignment()
-                            .as(board.members().account(attempt.task().terms().owner()))));
+                            .as(board.terms()
+                                    .accounts()
+                                    .get(attempt.task().terms().owner()))));
             return here;
         });
         for (LiveAttempt attempt : live) {
@@ -151,12 +159,6 @@ public class Nodes {
             }
         }
         stop.removeAll(holding.stopping());
-        Set<Long> begun = holding.errands();
-        List<Errand> errands = begun == null
-                ? List.of()
-                : dispatcher.ask(board -> board.handOutErrands(nodeId)).stream()
-                        .filter(errand -> !begun.contains(errand.id()))
-                        .toList();
         return new Orders(start, stop, false, errands, graces, limits);
     }
 
@@ -173,11 +175,10 @@ public class Nodes {
                 }));
     }
 
-    /** Its built-in jobs end with its agent. Its commands run on, and the next agent has as long to come as a silent one has. */
+    /** Its jobs run on, and the next agent has as long to come as a silent one has. */
     void leave(String nodeId) {
         heard(nodeId);
-        dispatcher.change(board ->
-                offline(board, nodeId, attempt -> !(attempt.assignment().workload() instanceof Command)));
+        dispatcher.change(board -> offline(board, nodeId, attempt -> false));
     }
 
     private boolean silent(String nodeId) {

@@ -14,6 +14,7 @@ import dev.ridge.server.devices.FleetView;
 import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.jobs.LiveAttempt;
 import dev.ridge.workload.BuiltIn;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,25 @@ public final class Outlook {
         return jobs.stream()
                 .map(job -> job.state().ended() ? job : job.with(reason(job), progress(job)))
                 .toList();
+    }
+
+    /** Jobs as they were stored a moment ago. Empty if more has happened to one than the board can tell. */
+    public Optional<List<Job>> describeNew(List<Job> stored) {
+        List<Job> jobs = new ArrayList<>();
+        for (Job job : stored) {
+            List<LiveAttempt> live = board.liveOf(job.id());
+            if (job.held()
+                    || (!job.split()
+                            && live.isEmpty()
+                            && board.firstQueued(job.id()).isPresent())) {
+                jobs.add(job);
+            } else if (job.tasks() == null && !live.isEmpty()) {
+                jobs.add(job.running(live.get(0).view()));
+            } else {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(describe(jobs));
     }
 
     FleetView fleet() {

@@ -8,17 +8,16 @@ import dev.ridge.formats.Words;
 import dev.ridge.placement.Demand;
 import dev.ridge.placement.Policy;
 import dev.ridge.placement.Quota;
+import dev.ridge.placement.Refusal;
 import dev.ridge.placement.Task;
 import dev.ridge.server.ServerConfig;
-import dev.ridge.server.database.Leadership;
-import dev.ridge.server.devices.KnownDevice;
-import dev.ridge.server.dispatch.Board;
 import dev.ridge.server.dispatch.Dispatcher;
+import dev.ridge.server.dispatch.Terms;
 import dev.ridge.server.web.Rebuff;
 import dev.ridge.workload.Dependency;
 import dev.ridge.workload.InvalidField;
-import dev.ridge.workload.JobArray;
 import dev.ridge.workload.JobSpec;
+import io.quarkus.narayana.jta.QuarkusTransaction;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.EntityManager;
 import jakarta.transaction.Transactional;
@@ -28,25 +27,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Checks new jobs and stores them, all of a request or none. */
 @ApplicationScoped
-@Transactional
 class Admission {
     private final EntityManager entities;
     private final JobStore store;
     private final ServerConfig config;
-    private final Leadership leadership;
+    private final NewJobs newJobs;
     /** By user, at least as many as there are, so that they are counted only near the limit. */
     private final Map<String, Long> unfinishedAtMost = new ConcurrentHashMap<>();
 
     /** What a request has stored: its jobs, the tasks that may start, and the jobs that wait for others. */
-    record Admitted(List<Long> jobs, List<Task> free, List<Long> dependent) {}
+    record Admitted(List<JobEntity> jobs, List<Task> free, List<Long> dependent) {}
 
-    Admission(EntityManager entities, JobStore store, ServerConfig config, Leadership leadership) {
-        this.leadership = leadership;
+    Admission(EntityManager entities, JobStore store, ServerConfig config, NewJobs newJobs) {
+        this.newJobs = newJobs;
         this.config = config;
         this.entities = entities;
         this.store = store;
@@ -63,29 +60,26 @@ class Admission {
         }
     }
 
-    /** What the board knows to be against a job. */
-    static void check(JobSpec spec, String owner, Board board) {
-        board.refusal(Demand.of(spec, owner)).ifPresent(refusal -> {
+    /** Throws for whatever is against a job before the database is asked. */
+    static void check(JobSpec spec, String owner, Terms terms) {
+        Refusal.of(Demand.of(spec, owner), terms.fleet()).ifPresent(refusal -> {
             throw new Rebuff(Rebuff.UNPROCESSABLE, refusal.message());
         });
-        if (board.members().account(owner) == null
-                && board.devices().stream()
-                        .noneMatch(known -> known.mayServe() && !known.node().asRoot())
-                && board.devices().stream().anyMatch(KnownDevice::mayServe)) {
+        if (terms.onlyRootAgents() && !terms.accounts().containsKey(owner)) {
             throw new Rebuff(
                     Response.Status.FORBIDDEN,
                     owner
                             + " has no Unix account to run jobs as, and every agent runs as root: an admin gives one with `ridge users set "
                             + owner + " --account ACCOUNT`.");
         }
-        Quota quota = board.members().quota(owner);
+        Quota quota = terms.quota(owner);
         if (!quota.allows(requireNonNullElse(spec.requires().gpus(), 0L))) {
             throw new Rebuff(
                     Rebuff.UNPROCESSABLE,
                     "requires.gpus: " + owner + " has a quota of " + Words.count(requireNonNull(quota.maxGpus()), "GPU")
                             + ".");
         }
-        if (spec.webhook() != null && !Webhooks.allowed(spec.webhook(), board.policy())) {
+        if (spec.webhook() != null && !Webhooks.allowed(spec.webhook(), terms.policy())) {
             throw new Rebuff(
                     Rebuff.UNPROCESSABLE,
                     "webhook: the admin has not allowed this address; `ridge policy` lists those that are.");
@@ -96,37 +90,46 @@ class Admission {
     }
 
     Admitted add(List<JobSpec> specs, String owner, @Nullable String key, Policy policy, Quota quota) {
-        leadership.fence();
-        checkRoom(specs.size(), owner, quota);
+        long most = Math.min(config.maxUnfinishedJobs(), requireNonNullElse(quota.maxQueued(), Long.MAX_VALUE));
+        Long bound = unfinishedAtMost.computeIfPresent(owner, (user, count) -> count + specs.size());
+        boolean counted = bound == null || bound > most || quota.maxQueued() != null;
+        if (!counted && specs.size() == 1 && specs.get(0).after().isEmpty()) {
+            return store(specs, owner, key, policy);
+        }
+        return QuarkusTransaction.requiringNew().call(() -> {
+            if (counted) {
+                checkRoom(specs.size(), owner, most);
+            }
+            return store(specs, owner, key, policy);
+        });
+    }
+
+    private Admitted store(List<JobSpec> specs, String owner, @Nullable String key, Policy policy) {
+        List<Long> ids = new ArrayList<>();
         Admitted admitted = new Admitted(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (int item = 0; item < specs.size(); item++) {
             JobSpec given = specs.get(item);
-            checking(
-                    item,
-                    specs.size(),
-                    () -> checkDependencies(given, admitted.jobs().size()));
-            JobSpec spec = resolved(given, admitted.jobs());
+            checking(item, specs.size(), () -> checkDependencies(given, ids.size()));
+            JobSpec spec = resolved(given, ids);
             JobEntity job =
                     new JobEntity(spec, owner, keyOf(key, item), policy.defaultTimeLimitSeconds(), Dispatcher.now());
-            entities.persist(job);
-            admitted.jobs().add(job.id);
-            admitted.free().addAll(addTasks(job));
+            List<Long> tasks = newJobs.insert(job);
+            ids.add(job.id);
+            admitted.jobs().add(job);
+            admitted.free().addAll(job.free() ? job.alike(tasks) : List.of());
             spec.after().stream()
-                    .map(Dependency::job)
+                    .map(dependency -> requireNonNull(dependency.job()))
                     .distinct()
-                    .forEach(after -> entities.createNativeQuery("insert into dependencies values (:after, :job)")
-                            .setParameter("after", after)
-                            .setParameter("job", job.id)
-                            .executeUpdate());
+                    .forEach(after -> newJobs.depend(job.id, after));
             if (!spec.after().isEmpty()) {
                 admitted.dependent().add(job.id);
             }
-            entities.clear();
         }
         return admitted;
     }
 
     /** The jobs that were submitted under this key, which must be the same jobs. */
+    @Transactional
     Optional<List<Long>> submittedBefore(List<JobSpec> specs, String owner, String key) {
         List<Long> ids = new ArrayList<>();
         for (int item = 0; item <= specs.size(); item++) {
@@ -154,40 +157,21 @@ class Admission {
                         + " has this key and differs from this job; give each job a key of its own.");
     }
 
-    private List<Task> addTasks(JobEntity job) {
-        JobArray array = job.spec.array();
-        if (array == null) {
-            TaskEntity task = new TaskEntity(job, 0);
-            entities.persist(task);
-            return job.free() ? List.of(task.task()) : List.of();
-        }
-        entities.createNativeQuery(
-                        "insert into tasks (job_id, ordinal, failed_on, state) select :job, cast(ordinal as integer), '{}', 'QUEUED' from string_to_table(:indexes, ',') ordinal")
-                .setParameter("job", job.id)
-                .setParameter("indexes", array.all().mapToObj(Long::toString).collect(Collectors.joining(",")))
-                .executeUpdate();
-        return store.queuedOf(job);
-    }
-
-    private void checkRoom(int jobs, String owner, Quota quota) {
-        long most = Math.min(config.maxUnfinishedJobs(), requireNonNullElse(quota.maxQueued(), Long.MAX_VALUE));
-        Long bound = unfinishedAtMost.computeIfPresent(owner, (user, count) -> count + jobs);
-        if (bound == null || bound > most || quota.maxQueued() != null) {
-            // One request of this user's at a time, so that two cannot both take the last place.
-            entities.createNativeQuery("select name from users where name = :owner for no key update")
-                    .setParameter("owner", owner)
-                    .getResultList();
-            long unfinished = entities.createQuery(
-                            "select count(*) from JobEntity where owner = :owner and state in (QUEUED, RUNNING)",
-                            Long.class)
-                    .setParameter("owner", owner)
-                    .getSingleResult();
-            unfinishedAtMost.put(owner, unfinished + jobs);
-            if (unfinished + jobs > most) {
-                throw new Rebuff(
-                        Response.Status.TOO_MANY_REQUESTS,
-                        owner + " has " + Words.count(unfinished, "unfinished job") + ", and may have " + most + ".");
-            }
+    private void checkRoom(int jobs, String owner, long most) {
+        // One request of this user's at a time, so that two cannot both take the last place.
+        entities.createNativeQuery("select name from users where name = :owner for no key update")
+                .setParameter("owner", owner)
+                .getResultList();
+        long unfinished = entities.createQuery(
+                        "select count(*) from JobEntity where owner = :owner and state in (QUEUED, RUNNING)",
+                        Long.class)
+                .setParameter("owner", owner)
+                .getSingleResult();
+        unfinishedAtMost.put(owner, unfinished + jobs);
+        if (unfinished + jobs > most) {
+            throw new Rebuff(
+                    Response.Status.TOO_MANY_REQUESTS,
+                    owner + " has " + Words.count(unfinished, "unfinished job") + ", and may have " + most + ".");
         }
     }
 

@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.ridge.api.DeviceName;
 import dev.ridge.fleet.Device;
 import dev.ridge.placement.Demand;
+import dev.ridge.server.database.DrawnId;
 import jakarta.persistence.Entity;
 import jakarta.persistence.FetchType;
-import jakarta.persistence.GeneratedValue;
-import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.Table;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 @Table(name = "allocations")
 class AllocationEntity {
     @Id
-    @GeneratedValue(strategy = GenerationType.IDENTITY)
+    @DrawnId("allocations")
     long id;
 
     @ManyToOne(fetch = FetchType.LAZY)

@@ -13,6 +13,7 @@ import dev.ridge.formats.Durations;
 import dev.ridge.model.Limit;
 import dev.ridge.model.Prediction;
 import dev.ridge.placement.Plan;
+import dev.ridge.server.database.DrawnId;
 import jakarta.persistence.Basic;
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Column;
@@ -20,8 +21,6 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.FetchType;
-import jakarta.persistence.GeneratedValue;
-import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.OneToMany;
@@ -29,6 +28,7 @@ import jakarta.persistence.OrderBy;
 import jakarta.persistence.Table;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.hibernate.annotations.JdbcTypeCode;
@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 @Table(name = "attempts")
 class AttemptEntity {
     @Id
-    @GeneratedValue(strategy = GenerationType.IDENTITY)
+    @DrawnId("attempts")
     long id;
 
     @ManyToOne
@@ -143,7 +143,7 @@ class AttemptEntity {
     void end(Outcome how, Instant now) {
         Instant earliest = startedAt.plusMillis(Math.round(how.seconds() * 1000));
         Instant claimed = how.endedAt().isBefore(earliest) ? earliest : how.endedAt();
-        endedAt = claimed.isAfter(now) ? now : claimed;
+        endedAt = Collections.max(List.of(startedAt, Collections.min(List.of(claimed, now))));
         outcome = how;
         Double joules = how.energyJoules();
         double heldSeconds = Durations.seconds(startedAt, requireNonNull(endedAt));
@@ -156,8 +156,7 @@ class AttemptEntity {
                 Assignments.of(this),
                 task.task(),
                 nodeId,
-                startedAt,
-                predictedSeconds,
+                view(),
                 stopping,
                 graceSeconds,
                 fault != null,

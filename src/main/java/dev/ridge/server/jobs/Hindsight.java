@@ -33,7 +33,7 @@ public class Hindsight {
                 .setMaxResults(JUDGED_ATTEMPTS)
                 .getResultList();
         Map<String, Map<String, List<Job.Attempt>>> groups = new TreeMap<>();
-        store.attempts("where a.id in :these", latest).forEach(attempt -> {
+        store.attempts("a.id", latest).forEach(attempt -> {
             Job.Attempt view = attempt.view();
             if (view.ending() == Ending.SUCCEEDED) {
                 groups.computeIfAbsent(attempt.task.job.application, key -> new TreeMap<>())

@@ -6,6 +6,7 @@ import dev.ridge.api.Job;
 import dev.ridge.api.JobChange;
 import dev.ridge.api.JobState;
 import dev.ridge.model.Work;
+import dev.ridge.placement.Task;
 import dev.ridge.server.files.FileStore;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
@@ -26,6 +27,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.hibernate.annotations.Formula;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.annotations.Mutability;
 import org.hibernate.type.SqlTypes;
@@ -92,6 +94,10 @@ class JobEntity {
     int failed;
     int cancelled;
 
+    /** Whether another job depended on it when it was read. One that comes later looks for itself. */
+    @Formula("exists (select 1 from dependencies d where d.after_id = id)")
+    boolean awaited;
+
     protected JobEntity() {}
 
     JobEntity(
@@ -117,6 +123,14 @@ class JobEntity {
 
     JobSpec current() {
         return spec.with(priority, timeLimitSeconds, held);
+    }
+
+    /** Tasks that have not been split. */
+    List<Task> alike(List<Long> taskIds) {
+        Task like = new TaskEntity(this, 0).task();
+        return taskIds.stream()
+                .map(task -> new Task(task, id, like.since(), like.terms(), like.demand()))
+                .toList();
     }
 
     /** Whether its queued tasks may start. */

@@ -122,8 +122,9 @@ public class JobStore {
                 .setMaxResults(limit + 1)
                 .getResultList();
         List<TaskEntity> tasks = found.subList(0, Math.min(limit, found.size()));
-        Map<Long, List<AttemptEntity>> attempts = attempts("where t in :these", tasks).stream()
-                .collect(Collectors.groupingBy(attempt -> attempt.task.id));
+        Map<Long, List<AttemptEntity>> attempts =
+                attempts("t.id", tasks.stream().map(task -> task.id).toList()).stream()
+                        .collect(Collectors.groupingBy(attempt -> attempt.task.id));
         return new JobTask.TaskList(
                 tasks.stream()
                         .map(task -> task.view(attempts.getOrDefault(task.id, List.of())))
@@ -184,10 +185,9 @@ public class JobStore {
                     .map(TaskEntity::task)
                     .toList();
         }
-        Task like = new TaskEntity(job, 0).task();
-        return entities.createQuery("select id" + tasks, Long.class).setParameter("job", job).getResultList().stream()
-                .map(id -> new Task(id, job.id, like.since(), like.terms(), like.demand()))
-                .toList();
+        return job.alike(entities.createQuery("select id" + tasks, Long.class)
+                .setParameter("job", job)
+                .getResultList());
     }
 
     /** The jobs that wait for others. */
@@ -204,7 +204,13 @@ public class JobStore {
     }
 
     List<AttemptEntity> liveOf(JobEntity job) {
-        return job.running == 0 ? List.of() : attempts("where t.job in :these and a.endedAt is null", List.of(job));
+        return job.running == 0
+                ? List.of()
+                : entities.createQuery(
+                                ATTEMPTS + "where t.job = :job and a.endedAt is null order by a.id",
+                                AttemptEntity.class)
+                        .setParameter("job", job)
+                        .getResultList();
     }
 
     Map<Long, JobState> states(List<Long> ids) {
@@ -256,19 +262,34 @@ public class JobStore {
                         .stream())
                 .toList();
         Map<Long, List<AttemptEntity>> attempts = Stream.concat(
-                        attempts("where t.job in :these", requireNonNull(arrays.get(false))).stream(),
-                        attempts("where a.id in :these", latest).stream())
+                        attempts(
+                                "t.job.id",
+                                requireNonNull(arrays.get(false)).stream()
+                                        .map(job -> job.id)
+                                        .toList())
+                                .stream(),
+                        attempts("a.id", latest).stream())
                 .collect(Collectors.groupingBy(attempt -> attempt.task.job.id));
         return jobs.stream()
                 .map(job -> job.view(attempts.getOrDefault(job.id, List.of()), brief))
                 .toList();
     }
 
-    List<AttemptEntity> attempts(String where, List<?> these) {
-        return these.isEmpty()
+    List<TaskEntity> tasks(List<Long> ids) {
+        return among("from TaskEntity t join fetch t.job where ", "t.id", ids, "", TaskEntity.class);
+    }
+
+    /** Those whose {@code field} is one of the ids. */
+    List<AttemptEntity> attempts(String field, List<Long> ids) {
+        return among(ATTEMPTS + "where ", field, ids, " order by a.id", AttemptEntity.class);
+    }
+
+    /** With the ids as one array, since Hibernate would translate a query with a list anew each time. */
+    private <T> List<T> among(String start, String field, List<Long> ids, String end, Class<T> type) {
+        return ids.isEmpty()
                 ? List.of()
-                : entities.createQuery(ATTEMPTS + where + " order by a.id", AttemptEntity.class)
-                        .setParameter("these", these)
+                : entities.createQuery(start + "cast(sql('(? = any (?))', " + field + ", :ids) as Boolean)" + end, type)
+                        .setParameter("ids", ids.toArray(Long[]::new))
                         .getResultList();
     }
 }

@@ -8,25 +8,22 @@ import dev.ridge.api.JobChange;
 import dev.ridge.api.JobFilter;
 import dev.ridge.api.JobState;
 import dev.ridge.api.JsonInput;
+import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Words;
 import dev.ridge.placement.Demand;
-import dev.ridge.placement.Policy;
-import dev.ridge.placement.Quota;
 import dev.ridge.placement.Task;
 import dev.ridge.server.auth.Grant;
 import dev.ridge.server.dispatch.Attempts;
 import dev.ridge.server.dispatch.Dispatcher;
 import dev.ridge.server.dispatch.Outlook;
+import dev.ridge.server.dispatch.Terms;
 import dev.ridge.server.web.Problems;
 import dev.ridge.server.web.Rebuff;
 import dev.ridge.workload.JobSpec;
 import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.persistence.PersistenceException;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,36 +45,49 @@ class Jobs {
         this.attempts = attempts;
     }
 
-    /** Returns their ids after the commit, and after the planner's first look at them. */
-    List<Long> submit(List<JobSpec> specs, String owner, @Nullable String key) {
-        Supplier<Optional<List<Long>>> earlier =
-                () -> key == null ? Optional.empty() : admission.submittedBefore(specs, owner, key);
+    /** Returns them after the commit, and after the planner's first look at them. Only a job that comes {@code alone} is shown in full. */
+    List<Job> submit(List<JobSpec> specs, boolean alone, String owner, @Nullable String key) {
         try {
-            return earlier.get().orElseGet(() -> admit(specs, owner, key));
-        } catch (PersistenceException e) {
-            // Two requests with one key may race.
-            return earlier.get().orElseThrow(() -> e);
+            return admit(specs, alone, owner, key);
+        } catch (Rebuff | BadInput e) {
+            // A request that is repeated is refused for its key, or for whatever has changed since.
+            return Optional.ofNullable(key)
+                    .flatMap(given -> admission.submittedBefore(specs, owner, given))
+                    .map(ids -> read(ids, alone))
+                    .orElseThrow(() -> e);
         }
     }
 
-    private List<Long> admit(List<JobSpec> specs, String owner, @Nullable String key) {
-        Map.Entry<Policy, Quota> terms = dispatcher.ask(board -> {
-            IntStream.range(0, specs.size())
-                    .forEach(item -> Admission.checking(
-                            item, specs.size(), () -> Admission.check(specs.get(item), owner, board)));
-            return Map.entry(board.policy(), board.members().quota(owner));
-        });
+    private List<Job> admit(List<JobSpec> specs, boolean alone, String owner, @Nullable String key) {
+        Terms terms = dispatcher.terms();
+        IntStream.range(0, specs.size())
+                .forEach(item ->
+                        Admission.checking(item, specs.size(), () -> Admission.check(specs.get(item), owner, terms)));
         Admission.Admitted admitted;
         try {
-            admitted = admission.add(specs, owner, key, terms.getKey(), terms.getValue());
+            admitted = admission.add(specs, owner, key, terms.policy(), terms.quota(owner));
         } catch (RuntimeException e) {
             if (Problems.databaseIsAway(e)) {
                 dispatcher.reloadSoon();
             }
             throw e;
         }
-        dispatcher.change(board -> attempts.arrived(board, admitted.free(), admitted.dependent()));
-        return admitted.jobs();
+        List<Job> stored =
+                admitted.jobs().stream().map(job -> job.view(List.of(), !alone)).toList();
+        if (admitted.free().isEmpty() && admitted.dependent().isEmpty()) {
+            return stored;
+        }
+        return dispatcher
+                .<Optional<List<Job>>>routine(board -> {
+                    attempts.arrived(board, admitted.free(), admitted.dependent());
+                    return () ->
+                            admitted.dependent().isEmpty() ? new Outlook(board).describeNew(stored) : Optional.empty();
+                })
+                .orElseGet(() -> read(stored.stream().map(Job::id).toList(), alone));
+    }
+
+    private List<Job> read(List<Long> ids, boolean alone) {
+        return alone ? List.of(get(ids.get(0))) : current(store.all(ids));
     }
 
     Job get(long id) {
@@ -86,10 +96,6 @@ class Jobs {
         return job.state() == JobState.QUEUED && job.reason() == null
                 ? current(List.of(store.get(id))).get(0)
                 : job;
-    }
-
-    Job.JobPage all(List<Long> ids) {
-        return new Job.JobPage(current(store.all(ids)), null);
     }
 
     Job.JobPage page(JobFilter filter, int limit, long before) {

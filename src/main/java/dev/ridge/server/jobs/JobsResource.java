@@ -96,13 +96,20 @@ public class JobsResource {
             throw new InvalidField("Idempotency-Key", "must have from 1 to " + MAX_KEY_LENGTH + " characters");
         }
         JobReader reader = JobReader.ofJson(Params.bytes(body));
-        List<Long> ids = jobs.submit(
-                reader.readAll(input -> input(input, true)), caller.grant().owner(), key);
+        List<Job> stored = jobs.submit(
+                reader.readAll(input -> input(input, true)),
+                !reader.many(),
+                caller.grant().owner(),
+                key);
         return reader.many()
-                ? Response.status(Response.Status.CREATED).entity(jobs.all(ids)).build()
+                ? Response.status(Response.Status.CREATED)
+                        .entity(new Job.JobPage(stored, null))
+                        .build()
                 : Response.status(Response.Status.CREATED)
-                        .header(HttpHeaders.LOCATION, "/api/v1/jobs/" + ids.get(0))
-                        .entity(jobs.get(ids.get(0)))
+                        .header(
+                                HttpHeaders.LOCATION,
+                                "/api/v1/jobs/" + stored.get(0).id())
+                        .entity(stored.get(0))
                         .build();
     }
 

@@ -25,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -46,6 +47,7 @@ public class Lifecycle {
     private final Settlement settlement;
 
     private final Leadership leadership;
+    private final Set<Long> ending = ConcurrentHashMap.newKeySet();
 
     Lifecycle(
             EntityManager entities,
@@ -63,14 +65,17 @@ public class Lifecycle {
     /** Carries out a plan in one commit. Empty, with nothing done, if some task of it is no longer as the planner thought. */
     public Optional<Effects> carryOut(Plan plan, long graceSeconds, Instant now) {
         leadership.fence();
-        boolean stale = Stream.concat(
+        List<Long> tasks = Stream.concat(
                         plan.starts().stream().map(Plan.Start::task),
                         plan.splits().stream().map(Plan.Split::task))
-                .map(task -> entities.find(TaskEntity.class, task.id()))
-                .anyMatch(task -> task.state != JobState.QUEUED || !task.job.free());
+                .map(Task::id)
+                .toList();
+        boolean stale = store.tasks(tasks).stream().anyMatch(task -> task.state != JobState.QUEUED || !task.job.free());
         if (stale) {
             return Optional.empty();
         }
+        // The ends that have freed these devices may belong to this same transaction.
+        entities.flush();
         Effects effects = new Effects();
         for (Plan.Start start : plan.starts()) {
             TaskEntity task = entities.find(TaskEntity.class, start.task().id());
@@ -160,6 +165,12 @@ public class Lifecycle {
         return effects;
     }
 
+    /** Any thread may say that an attempt's end is on its way, so that those which end together are read together. */
+    @Transactional(Transactional.TxType.SUPPORTS)
+    public void expectEnd(long attemptId) {
+        ending.add(attemptId);
+    }
+
     /** Whether the job is done once this attempt has succeeded. */
     public boolean last(LiveAttempt attempt) {
         JobEntity job = entities.find(JobEntity.class, attempt.job());
@@ -180,6 +191,12 @@ public class Lifecycle {
     public Effects end(LiveAttempt live, @Nullable Device device, Outcome reported, Predicate<Demand> placeable) {
         Instant now = Dispatcher.now();
         leadership.fence();
+        if (ending.remove(live.id())) {
+            List<Long> together =
+                    Stream.concat(Stream.of(live.id()), ending.stream()).toList();
+            together.forEach(ending::remove);
+            store.attempts("a.id", together);
+        }
         AttemptEntity attempt = entities.find(AttemptEntity.class, live.id());
         TaskEntity task = attempt.task;
         Outcome outcome = attempt.understand(reported);

@@ -1,5 +1,6 @@
 package dev.ridge.server.jobs;
 
+import dev.ridge.api.Job;
 import dev.ridge.api.Orders;
 import dev.ridge.placement.Task;
 import java.time.Instant;
@@ -18,8 +19,7 @@ public record LiveAttempt(
         Orders.Assignment assignment,
         Task task,
         String nodeId,
-        Instant startedAt,
-        double predictedSeconds,
+        Job.Attempt view,
         boolean stopping,
         @Nullable Long graceSeconds,
         boolean evacuated,
@@ -40,5 +40,13 @@ public record LiveAttempt(
     public List<String> deviceIds() {
         return Stream.concat(Stream.of(deviceId()), assignment.otherDeviceIds().stream())
                 .toList();
+    }
+
+    public Instant startedAt() {
+        return view.startedAt();
+    }
+
+    public double predictedSeconds() {
+        return view.predictedSeconds();
     }
 }

@@ -108,10 +108,12 @@ class Settlement {
     }
 
     private List<JobEntity> dependents(JobEntity job) {
-        List<?> ids = entities.createNativeQuery(
-                        "select job_id from dependencies where after_id = :job order by job_id", Long.class)
-                .setParameter("job", job.id)
-                .getResultList();
+        List<?> ids = !job.awaited
+                ? List.of()
+                : entities.createNativeQuery(
+                                "select job_id from dependencies where after_id = :job order by job_id", Long.class)
+                        .setParameter("job", job.id)
+                        .getResultList();
         return ids.stream().map(id -> entities.find(JobEntity.class, id)).toList();
     }
 

@@ -1,9 +1,8 @@
 package dev.ridge.server.models;
 
 import dev.ridge.model.Measurement;
+import dev.ridge.server.database.DrawnId;
 import jakarta.persistence.Entity;
-import jakarta.persistence.GeneratedValue;
-import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import org.hibernate.annotations.Immutable;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 @Table(name = "measurements")
 class MeasurementEntity {
     @Id
-    @GeneratedValue(strategy = GenerationType.IDENTITY)
+    @DrawnId("measurements")
     long id;
 
     @Nullable

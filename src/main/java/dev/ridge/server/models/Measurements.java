@@ -3,6 +3,7 @@ package dev.ridge.server.models;
 import dev.ridge.api.Computed;
 import dev.ridge.api.Ending;
 import dev.ridge.api.Incompatibility;
+import dev.ridge.api.Json;
 import dev.ridge.api.Outcome;
 import dev.ridge.fleet.Device;
 import dev.ridge.model.Measurement;
@@ -59,15 +60,19 @@ public class Measurements {
 
     /** As many of each series as the models remember, oldest first. */
     public List<Measurement> recent() {
-        String latest = """
-                select id from (
-                    select m.id as id, m.remembered as remembered, row_number() over (partition by m.series order by m.id desc) as age
-                    from MeasurementEntity m)
-                where age <= remembered""";
-        return entities.createQuery(
-                        "select body from MeasurementEntity where id in (" + latest + ") order by id",
-                        Measurement.class)
-                .getResultList();
+        // It steps from series to series through the index, and so never reads what has been forgotten.
+        List<?> latest = entities.createNativeQuery("""
+        with recursive kinds (series) as (
+            select min(series) from measurements
+            union all
+            select (select min(series) from measurements where series > kinds.series) from kinds where series is not null)
+        select cast(m.body as text) from kinds, lateral (
+            select id, body from measurements where series = kinds.series order by id desc
+            limit (select remembered from measurements where series = kinds.series order by id desc limit 1)) m
+        order by m.id""", String.class).getResultList();
+        return latest.stream()
+                .map(json -> Json.read((String) json, Measurement.class))
+                .toList();
     }
 
     /** Returns those that were not there already, so that importing a file twice does not make it count twice. */

@@ -34,8 +34,8 @@ public class Ledger {
     public Map<String, Double> faded(Instant now, long halfLifeSeconds) {
         Query query = entities.createNativeQuery(
                 """
-                select j.owner, cast(sum(l.share * extract(epoch from a.ended_at - a.started_at)
-                    * power(0.5, extract(epoch from cast(:now as timestamptz) - a.ended_at) / :halfLife)) as double precision)
+                select j.owner, sum(l.share * date_part('epoch', a.ended_at - a.started_at)
+                    * power(0.5, date_part('epoch', cast(:now as timestamptz) - a.ended_at) / :halfLife))
                 """ + ALLOCATIONS + "where a.ended_at between :since and :now group by j.owner", Tuple.class);
         return rows(query.setParameter("now", now)
                         .setParameter("halfLife", halfLifeSeconds)

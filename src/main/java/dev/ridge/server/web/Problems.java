@@ -46,7 +46,11 @@ public class Problems {
                             : Failure.describeRoot(e));
         }
         if (databaseIsAway(e)) {
-            return of(503, "The database does not answer; try again shortly.");
+            return of(
+                    503,
+                    Failure.describeRoot(e).contains("No space left")
+                            ? "The disk of the database is full; try again once an admin has made room."
+                            : "The database does not answer; try again shortly.");
         }
         LOG.error(route + " failed", e);
         return of(500, "The server failed, and its log says why.");
@@ -70,13 +74,13 @@ public class Problems {
                 .build();
     }
 
-    /** SQL states 08 and 57 are a broken connection and a shutdown. */
+    /** SQL states 08, 53, 57 and 58 are a broken connection, a lack of room, a shutdown and a failed write. */
     public static boolean databaseIsAway(@Nullable Throwable e) {
         // The pool's own errors have no state, 25P03 ends a transaction that fell silent, and a failed commit has its
         // cause among the suppressed.
         return e != null
                 && ((e instanceof SQLException sql
-                                && requireNonNullElse(sql.getSQLState(), "08").matches("(08|57|25P03).*"))
+                                && requireNonNullElse(sql.getSQLState(), "08").matches("(08|53|57|58|25P03).*"))
                         || databaseIsAway(e.getCause())
                         || Stream.of(e.getSuppressed()).anyMatch(Problems::databaseIsAway));
     }

@@ -3,9 +3,13 @@ package dev.ridge.server.web;
 import static java.util.Objects.requireNonNullElse;
 
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -19,6 +23,7 @@ import java.util.function.Supplier;
 @ApplicationScoped
 public class Watches {
     private final ExecutorService workers;
+    private final TransactionSynchronizationRegistry transaction;
     private final Map<Topic, Set<CompletableFuture<Void>>> waiting = new HashMap<>();
 
     /** Something that can change. */
@@ -36,7 +41,20 @@ public class Watches {
     /** A node's orders. */
     public record OfNode(String id) implements Topic {}
 
-    Watches(ExecutorService workers) {
+    private final class News implements Synchronization {
+        private final Set<Topic> topics = new HashSet<>();
+
+        @Override
+        public void beforeCompletion() {}
+
+        @Override
+        public void afterCompletion(int status) {
+            topics.forEach(Watches.this::wake);
+        }
+    }
+
+    Watches(ExecutorService workers, TransactionSynchronizationRegistry transaction) {
+        this.transaction = transaction;
         this.workers = workers;
     }
 
@@ -47,7 +65,22 @@ public class Watches {
         return answer;
     }
 
+    /** Within a transaction, those who wait are woken at its end, when they can read what it has done. */
     public void changed(Topic topic) {
+        if (transaction.getTransactionStatus() != Status.STATUS_ACTIVE) {
+            wake(topic);
+            return;
+        }
+        News news = (News) transaction.getResource(News.class);
+        if (news == null) {
+            news = new News();
+            transaction.putResource(News.class, news);
+            transaction.registerInterposedSynchronization(news);
+        }
+        news.topics.add(topic);
+    }
+
+    private void wake(Topic topic) {
         Set<CompletableFuture<Void>> woken;
         synchronized (waiting) {
             woken = requireNonNullElse(waiting.remove(topic), Set.of());

@@ -1,0 +1,64 @@
+package dev.ridge.server.dispatch;
+
+import dev.ridge.api.User;
+import dev.ridge.placement.Policy;
+import dev.ridge.placement.Quota;
+import dev.ridge.server.devices.KnownDevice;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The policy, the users' quotas and their accounts, and the {@link Terms} that were last made from them. */
+final class Rules {
+    private final Map<String, Quota> quotas = new HashMap<>();
+    private final Map<String, String> accounts = new HashMap<>();
+    private Policy policy = Policy.DEFAULT;
+    private volatile @Nullable Terms terms;
+
+    Policy policy() {
+        return policy;
+    }
+
+    void follow(Policy newPolicy) {
+        policy = newPolicy;
+        outdate();
+    }
+
+    void entitle(User user) {
+        quotas.put(user.name(), user.quota());
+        map(user.name(), user.account());
+    }
+
+    void map(String user, @Nullable String account) {
+        accounts.compute(user, (name, earlier) -> account);
+        outdate();
+    }
+
+    void outdate() {
+        terms = null;
+    }
+
+    /** The one thing that other threads may ask. Empty if something has changed since they were made. */
+    Optional<Terms> standing() {
+        return Optional.ofNullable(terms);
+    }
+
+    Terms terms(Collection<KnownDevice> devices) {
+        return standing().orElseGet(() -> {
+            List<KnownDevice> serving =
+                    devices.stream().filter(KnownDevice::mayServe).toList();
+            Terms fresh = new Terms(
+                    policy,
+                    serving.stream().map(KnownDevice::device).toList(),
+                    !serving.isEmpty()
+                            && serving.stream().allMatch(known -> known.node().asRoot()),
+                    Map.copyOf(quotas),
+                    Map.copyOf(accounts));
+            terms = fresh;
+            return fresh;
+        });
+    }
+}

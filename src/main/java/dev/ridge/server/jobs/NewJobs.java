@@ -1,0 +1,88 @@
+package dev.ridge.server.jobs;
+
+import dev.ridge.api.Json;
+import dev.ridge.server.database.Leadership;
+import dev.ridge.workload.JobArray;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.PersistenceException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import javax.sql.DataSource;
+
+/** Stores a job with its tasks in one statement. Outside a transaction that is all that a submission costs the database. */
+@ApplicationScoped
+class NewJobs {
+    private static final String INSERT = """
+            with job as (
+                insert into jobs (owner, idempotency_key, spec, name, application, priority, time_limit_seconds, held, awaits,
+                                  submitted_at, released_at, output_id, queued, state)
+                select ?, ?, cast(? as jsonb), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'QUEUED' where %s
+                on conflict (owner, idempotency_key) do nothing
+                returning id),
+            task as (
+                insert into tasks (job_id, ordinal, failed_on, state)
+                select job.id, ordinal, '{}', 'QUEUED' from job, unnest(cast(? as integer[])) ordinal
+                returning id)
+            select job.id, array(select id from task order by id) from job""";
+
+    private final DataSource database;
+    private final Leadership leadership;
+
+    NewJobs(DataSource database, Leadership leadership) {
+        this.database = database;
+        this.leadership = leadership;
+    }
+
+    /** Gives the job its id, and returns those of its tasks. It refuses if its key is taken, or another server has taken over. */
+    List<Long> insert(JobEntity job) {
+        JobArray array = job.spec.array();
+        OffsetDateTime at = job.submittedAt.atOffset(ZoneOffset.UTC);
+        try (Connection connection = database.getConnection();
+                PreparedStatement insert = connection.prepareStatement(INSERT.replace("%s", leadership.stillLeads()))) {
+            insert.setString(1, job.owner);
+            insert.setString(2, job.idempotencyKey);
+            insert.setString(3, Json.write(job.spec));
+            insert.setString(4, job.name);
+            insert.setString(5, job.application);
+            insert.setLong(6, job.priority);
+            insert.setObject(7, job.timeLimitSeconds, Types.BIGINT);
+            insert.setBoolean(8, job.held);
+            insert.setString(9, job.awaits);
+            insert.setObject(10, at);
+            insert.setObject(11, at);
+            insert.setString(12, job.outputId);
+            insert.setInt(13, job.queued);
+            insert.setObject(
+                    14,
+                    array == null
+                            ? new int[] {0}
+                            : array.all().mapToInt(Math::toIntExact).toArray());
+            try (ResultSet row = insert.executeQuery()) {
+                if (!row.next()) {
+                    throw Leadership.deposed();
+                }
+                job.id = row.getLong(1);
+                return List.of((Long[]) row.getArray(2).getArray());
+            }
+        } catch (SQLException e) {
+            throw new PersistenceException(e);
+        }
+    }
+
+    void depend(long job, long after) {
+        try (Connection connection = database.getConnection();
+                PreparedStatement insert = connection.prepareStatement("insert into dependencies values (?, ?)")) {
+            insert.setLong(1, after);
+            insert.setLong(2, job);
+            insert.executeUpdate();
+        } catch (SQLException e) {
+            throw new PersistenceException(e);
+        }
+    }
+}
