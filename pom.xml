@@ -370,6 +370,8 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>${surefire.version}</version>
             <configuration>
+              <!-- Much of these tests' time is spent waiting. -->
+              <forkCount>2</forkCount>
               <systemPropertyVariables>
                 <!-- The tests' servers live for seconds, and the optimising compiler would only slow their start. -->
                 <ridge.javaOptions>-XX:+UseSerialGC -Xms128m -Xmn64m -XX:TieredStopAtLevel=1</ridge.javaOptions>

@@ -26,6 +26,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -34,14 +36,17 @@ public final class ThroughputBench {
     private static final int CLIENTS = 4;
     private static final int JOBS = 1000;
     private static final int SAMPLES = 200;
-    private static final int WARM_UPS = 3;
+    private static final int ROUNDS = 3;
+
+    /** Rounds after which the compilers have come to rest. */
+    private static final int WARM_UPS = 20;
 
     private ThroughputBench() {}
 
     public static void main(String[] args) throws IOException {
         Path directory = Files.createTempDirectory("throughput");
-        double submissions = 0;
-        double jobs = 0;
+        double submissions;
+        double jobs;
         double[] waits;
         try (Cluster cluster = new Cluster(directory).with("RIDGE_SERVER_MAX_REQUESTS_PER_SECOND", "100000")) {
             cluster.server(
@@ -52,18 +57,11 @@ public final class ThroughputBench {
                                     .mapToObj(i -> i + ",Tesla " + (i < 4 ? "K80" : "V100") + ",12288")
                                     .toArray(String[]::new)));
             cluster.awaitReady(8);
-            for (int round = 0; round <= WARM_UPS; round++) {
-                submissions = rate(() -> submit(cluster, true));
-                cluster.client().cancel(new JobFilter(JobState.QUEUED, null, null, null));
-                jobs = rate(() -> {
-                    cluster.ended(submit(cluster, false));
-                    Program.eventually(() -> Stream.of(JobState.QUEUED, JobState.RUNNING)
-                            .allMatch(state -> cluster.client()
-                                    .jobs(new JobFilter(state, null, null, null), 1, null)
-                                    .items()
-                                    .isEmpty()));
-                });
-            }
+            IntStream.range(0, WARM_UPS)
+                    .forEach(round -> System.err.printf(
+                            Locale.ROOT, "Warming up: %.0f jobs a second%n", rate(() -> runAll(cluster))));
+            jobs = median(() -> rate(() -> runAll(cluster)));
+            submissions = median(() -> rate(() -> submit(cluster, true)));
             waits = IntStream.range(0, SAMPLES)
                     .mapToDouble(i -> millisToStart(cluster))
                     .sorted()
@@ -77,6 +75,19 @@ public final class ThroughputBench {
         row("Jobs a second, end to end, against Slurm", jobs, slurm.at("/jobs/per_s"));
         row("Median ms to the start, against srun", waits[SAMPLES / 2], slurm.at("/srun/median_ms"));
         row("99th percentile, against Nomad's median", waits[SAMPLES * 99 / 100 - 1], nomad.at("/latency/median_ms"));
+    }
+
+    private static double median(DoubleSupplier round) {
+        return DoubleStream.generate(round).limit(ROUNDS).sorted().toArray()[ROUNDS / 2];
+    }
+
+    private static void runAll(Cluster cluster) {
+        cluster.ended(submit(cluster, false));
+        Program.eventually(() -> Stream.of(JobState.QUEUED, JobState.RUNNING)
+                .allMatch(state -> cluster.client()
+                        .jobs(new JobFilter(state, null, null, null), 1, null)
+                        .items()
+                        .isEmpty()));
     }
 
     private static double rate(Runnable work) {

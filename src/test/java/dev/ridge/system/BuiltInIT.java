@@ -175,7 +175,9 @@ class BuiltInIT {
         Program.eventually(() -> requireNonNullElse(cluster.job(id).progress(), 0.0) > 0);
 
         if (agent) {
+            List<ProcessHandle> workers = second.handle().children().toList();
             second.kill();
+            workers.forEach(ProcessHandle::destroyForcibly);
         } else {
             second.handle().children().forEach(ProcessHandle::destroyForcibly);
         }
@@ -191,6 +193,37 @@ class BuiltInIT {
                         tuple(false, Ending.SUCCEEDED));
         assertThat(split.result().checksum()).isCloseTo(whole.checksum(), within(1e-10 * whole.norm()));
         assertThat(cluster.get("/jobs/" + id + "/tasks").json().get("items")).hasSize(2);
+        cluster.awaitReady(2);
+    }
+
+    @Test
+    void aBuiltInJobOutlivesItsAgentAndIsTakenBackWithItsOutput() {
+        String cpu = cluster.client().devices().items().stream()
+                .filter(device -> device.node().equals("second"))
+                .findFirst()
+                .orElseThrow()
+                .id();
+        String job = "{'requires':{'devices':['" + cpu + "']},'workload':{'type':'%s}}";
+        long endless = cluster.submit(job.formatted("fft','dims':[4096],'count':1000000000"));
+        Program.eventually(() -> requireNonNullElse(cluster.job(endless).progress(), 0.0) > 0);
+        long worker = second.handle().children().findFirst().orElseThrow().pid();
+        second.kill();
+        second = startSecond().awaitErr(" has joined ");
+        assertThat(Program.running(worker)).isTrue();
+        assertThat(cluster.client().cancel(endless).state()).isEqualTo(JobState.CANCELLED);
+        assertThat(Program.running(worker)).isFalse();
+
+        long id = cluster.submit(job.formatted("nbody','bodies':2048,'steps':200,'output':'bodies.npy'"));
+        Program.eventually(() -> requireNonNullElse(cluster.job(id).progress(), 0.0) > 0);
+        long finisher = second.handle().children().findFirst().orElseThrow().pid();
+        second.kill();
+        Program.eventually(() -> !Program.running(finisher));
+        second = startSecond();
+
+        Job taken = cluster.ended(id);
+        assertThat(taken.attempts()).extracting(Job.Attempt::ending).containsExactly(Ending.SUCCEEDED);
+        assertThat(cluster.log(id)).contains("checksum " + taken.result().checksum());
+        assertThat(cluster.get("/files/" + taken.result().output()).body()).contains("NUMPY", "(2048, ");
         cluster.awaitReady(2);
     }
 

@@ -10,6 +10,7 @@ import dev.ridge.host.Threads;
 import dev.ridge.testing.Cluster;
 import dev.ridge.testing.Program;
 import dev.ridge.testing.Site;
+import dev.ridge.workload.Command;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,15 +43,20 @@ class ChaosIT {
         Collections.shuffle(mishaps, random);
         List<Long> acknowledged = new ArrayList<>();
         try (Site site = new Site(directory)) {
+            System.out.println(
+                    site.disksCanFill()
+                            ? "The disks can fill."
+                            : "No disk will fill, as this account may not mount one.");
             for (int round = 1; round <= FAULTS; round++) {
                 int until = JOBS * round / FAULTS;
                 CompletableFuture<Void> submitting = CompletableFuture.runAsync(() -> {
                     while (acknowledged.size() < until) {
                         acknowledged.add(submit(site, acknowledged.size()));
+                        Threads.sleep(Duration.ofMillis(40));
                     }
                 });
                 Threads.sleep(Duration.ofMillis(random.nextInt(500)));
-                site.suffer(mishaps.get(round - 1), random.nextInt(2 * Site.AGENTS));
+                site.suffer(mishaps.get(round - 1), random);
                 submitting.join();
             }
             Cluster host = site.hosts.get(0);
@@ -74,24 +80,29 @@ class ChaosIT {
         }
     }
 
-    /** An agent that is killed while it starts a job cannot know later whether it did. Such a job fails, unless it may run again. */
     private static void assertSettled(Job job, long starts) {
-        boolean inDoubt = !job.rerunnable() && job.lastAttempt().orElseThrow().ending() == Ending.LOST;
-
-        assertThat(job.state()).as(job.reason()).isEqualTo(inDoubt ? JobState.FAILED : JobState.SUCCEEDED);
+        assertThat(job.state()).as(job.reason()).isEqualTo(JobState.SUCCEEDED);
         assertThat(job.attempts())
                 .filteredOn(attempt -> attempt.ending() == Ending.SUCCEEDED)
-                .hasSize(inDoubt ? 0 : 1);
-        assertThat(starts)
-                .isBetween(inDoubt ? 0L : 1L, job.rerunnable() ? job.attempts().size() : 1L);
+                .hasSize(1);
+        if (job.workload() instanceof Command) {
+            assertThat(starts).isBetween(1L, job.rerunnable() ? job.attempts().size() : 1L);
+        }
+    }
+
+    /** Mostly commands, which note that they ran and that nobody else had their device. A killed worker fails its job, so those have retries. */
+    private String job(int number) {
+        String script = "cd " + directory
+                + "; echo $RIDGE_JOB_ID | tee -a starts; flock -n -E 99 $RIDGE_DEVICE_IDS.lock sleep 0.4; [ $? != 99 ] || : >clashes";
+        return number % 10 == 9
+                ? "{'workload':{'type':'fft','dims':[4096],'count':2000},'retries':5}"
+                : "{'workload':{'type':'command','argv':['sh','-c','" + script
+                        + "']},'requires':{'gpus':1},'rerunnable':" + (number % 2 == 0) + "}";
     }
 
     /** As a careful client does: under one key, at either server, until one answers. */
     private long submit(Site site, int number) {
-        String script = "cd " + directory
-                + "; echo $RIDGE_JOB_ID >>starts; flock -n -E 99 $RIDGE_DEVICE_IDS.lock sleep 0.2; [ $? != 99 ] || : >clashes";
-        String json = "{'workload':{'type':'command','argv':['sh','-c','" + script + "']},'rerunnable':"
-                + (number % 2 == 0) + "}";
+        String json = job(number);
         long giveUp = System.nanoTime() + Program.PATIENCE.toNanos();
         for (int tries = number; System.nanoTime() < giveUp; tries++) {
             Cluster.Answer answer;
@@ -100,7 +111,7 @@ class ChaosIT {
             } catch (CompletionException e) {
                 answer = new Cluster.Answer(503, "", Failure.describeRoot(e));
             }
-            if (answer.status() < 500) {
+            if (answer.status() != 503) {
                 assertThat(answer.status()).as(answer.body()).isIn(200, 201);
                 return answer.json().get("id").asLong();
             }

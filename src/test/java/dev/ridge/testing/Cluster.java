@@ -114,6 +114,10 @@ public final class Cluster implements AutoCloseable {
         return directory.resolve("data");
     }
 
+    public int port() {
+        return port;
+    }
+
     public String url() {
         return "http://127.0.0.1:" + port;
     }

@@ -51,8 +51,8 @@ public final class Program implements AutoCloseable {
             builder.environment().keySet().removeIf(name -> name.startsWith("RIDGE_"));
             builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
             builder.environment().put("RIDGE_DATA", directory.resolve("data").toString());
-            builder.environment().put("RIDGE_JAVA_OPTIONS", System.getProperty("ridge.javaOptions", ""));
             builder.environment().putAll(env);
+            builder.environment().computeIfAbsent("RIDGE_JAVA_OPTIONS", name -> ClassArchive.options());
             process = builder.directory(directory.toFile())
                     .redirectOutput(out.toFile())
                     .redirectError(err.toFile())
@@ -94,13 +94,27 @@ public final class Program implements AutoCloseable {
     }
 
     public void signal(String name) {
+        assertThat(tool("sh", "-c", "kill -" + name + " " + process.pid())).isTrue();
+    }
+
+    /** A figure of {@code /proc/PID/status}, such as VmRSS. */
+    public long mib(String figure) throws IOException {
+        return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+                .filter(line -> line.startsWith(figure))
+                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024)
+                .sum();
+    }
+
+    /** Runs a program of the system's, and returns whether it succeeded. */
+    public static boolean tool(String... command) {
         try {
-            assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+            return new ProcessBuilder(command)
+                            .redirectError(ProcessBuilder.Redirect.DISCARD)
                             .start()
                             .onExit()
                             .join()
-                            .exitValue())
-                    .isZero();
+                            .exitValue()
+                    == 0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

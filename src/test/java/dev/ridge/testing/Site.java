@@ -1,5 +1,7 @@
 package dev.ridge.testing;
 
+import dev.ridge.formats.Failure;
+import dev.ridge.host.Children;
 import dev.ridge.host.DataDirectory;
 import dev.ridge.host.Threads;
 import dev.ridge.server.database.EmbeddedPostgres;
@@ -9,38 +11,100 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Two servers, their PostgreSQL and three agents, and the things that can happen to them. Each fault is over when {@link #suffer} returns. */
+/**
+ * Two servers, their PostgreSQL and three agents, and the things that can happen to them. Two agents declare GPUs, and the last computes on its CPU. Each fault is over
+ * when {@link #suffer} returns, except that a clock stays where it was put.
+ */
 public final class Site implements AutoCloseable {
     public static final int AGENTS = 3;
 
+    private static final int SERVERS = 2;
     private static final Duration LONGER_THAN_ANY_PATIENCE = Duration.ofSeconds(7);
+    private static final Duration A_WHILE = Duration.ofSeconds(2);
 
     public final List<Cluster> hosts = new ArrayList<>();
-    private final Path directory;
+
+    private final SmallDisk disk;
     private final DataDirectory data;
     private final Wire toDatabase;
-    private final Program[] servers = new Program[2];
-    private final Program[] agents = new Program[AGENTS];
+    private final Program[] servers = new Program[SERVERS];
+    private final List<Machine> machines = new ArrayList<>();
+    private final List<SkewedClock> clocks = new ArrayList<>();
     private EmbeddedPostgres postgres;
 
     public enum Mishap {
         SERVER_DIES,
         AGENT_DIES,
+        WORKER_DIES,
         DATABASE_DIES,
         SERVER_HANGS,
         AGENT_HANGS,
-        DATABASE_IS_CUT_OFF
+        DATABASE_IS_CUT_OFF,
+        NODE_IS_CUT_OFF,
+        SERVERS_DISK_FILLS,
+        NODES_DISK_FILLS,
+        CLOCKS_JUMP
+    }
+
+    /** An agent, with its disk and its links to the servers. */
+    private final class Machine {
+        final String name;
+        final Cluster cluster;
+        final SmallDisk own;
+        final List<Wire> links = new ArrayList<>();
+        final boolean computes;
+        Program agent;
+
+        Machine(Path directory, int number) throws IOException {
+            name = "node" + number;
+            computes = number == AGENTS - 1;
+            cluster = withClock(directory, name).with("CUDA_VISIBLE_DEVICES", "");
+            own = new SmallDisk(directory.resolve(name + "/data"), 32);
+            for (Cluster host : hosts) {
+                links.add(new Wire(host.port()));
+            }
+            join();
+        }
+
+        void join() {
+            List<String> arguments = new ArrayList<>(List.of(
+                    "agent",
+                    "--data",
+                    "data",
+                    "--name",
+                    name,
+                    "--server",
+                    links.stream()
+                            .map(link -> "http://127.0.0.1:" + link.port())
+                            .collect(Collectors.joining(",")),
+                    "--join-token-file",
+                    hosts.get(0).data().resolve("join.token").toString()));
+            if (!computes) {
+                arguments.addAll(List.of(
+                        "--devices",
+                        cluster.devicesFile(
+                                name,
+                                "0,Tesla T4,15360",
+                                "1,Tesla T4,15360",
+                                "2,Tesla V100,16384",
+                                "3,Tesla V100,16384")));
+            }
+            agent = cluster.start(arguments.toArray(String[]::new)).awaitErr(" has joined ");
+        }
     }
 
     public Site(Path directory) throws IOException {
-        this.directory = directory;
-        data = DataDirectory.claim(directory.resolve("database"), "server");
+        disk = new SmallDisk(directory.resolve("shared"), 512);
+        data = DataDirectory.claim(disk.path.resolve("database"), "server");
         postgres = EmbeddedPostgres.start(data, death -> {});
         toDatabase = new Wire(postmaster(3));
-        for (int i = 0; i < servers.length; i++) {
-            hosts.add(new Cluster(Files.createDirectory(directory.resolve("host" + i)))
+        for (int i = 0; i < SERVERS; i++) {
+            hosts.add(withClock(directory, "host" + i)
                     .with("RIDGE_SERVER_NODE_SILENCE", "5s")
                     .with(
                             "RIDGE_DB_URL",
@@ -48,61 +112,95 @@ public final class Site implements AutoCloseable {
                                     + "/postgres"));
             serve(i);
         }
-        IntStream.range(0, AGENTS).forEach(this::join);
+        for (int i = 0; i < AGENTS; i++) {
+            machines.add(new Machine(directory, i));
+        }
+        hosts.get(0).awaitReady(9);
     }
 
-    /** {@code victim} picks the server or the agent. */
-    public void suffer(Mishap mishap, int victim) throws IOException {
-        int server = victim % servers.length;
-        int agent = victim % AGENTS;
+    public boolean disksCanFill() {
+        return disk.real;
+    }
+
+    public void suffer(Mishap mishap, Random random) throws IOException {
+        int server = random.nextInt(SERVERS);
+        Machine machine = machines.get(random.nextInt(AGENTS));
         switch (mishap) {
             case SERVER_DIES -> {
                 servers[server].kill();
                 serve(server);
             }
             case AGENT_DIES -> {
-                agents[agent].kill();
-                join(agent);
+                machine.agent.kill();
+                machine.join();
             }
+            case WORKER_DIES -> killWorker();
+            case DATABASE_DIES -> restartDatabase();
             case SERVER_HANGS -> hang(servers[server]);
-            case AGENT_HANGS -> hang(agents[agent]);
-            case DATABASE_DIES -> {
-                long pid = postmaster(0);
-                ProcessHandle.of(pid).orElseThrow().destroyForcibly();
-                Program.eventually(() -> !Program.running(pid));
-                postgres.close();
-                postgres = EmbeddedPostgres.start(data, death -> {});
-                toDatabase.leadTo(postmaster(3));
-            }
-            case DATABASE_IS_CUT_OFF -> {
-                toDatabase.leadTo(0);
-                Threads.sleep(Duration.ofSeconds(1));
-                toDatabase.leadTo(postmaster(3));
+            case AGENT_HANGS -> hang(machine.agent);
+            case DATABASE_IS_CUT_OFF -> cut(List.of(toDatabase), A_WHILE);
+            case NODE_IS_CUT_OFF -> cut(machine.links, LONGER_THAN_ANY_PATIENCE);
+            case SERVERS_DISK_FILLS -> fill(disk);
+            case NODES_DISK_FILLS -> fill(machine.own);
+            case CLOCKS_JUMP -> {
+                for (SkewedClock clock : clocks) {
+                    clock.set(Duration.ofSeconds(random.nextInt(-86_400, 86_400)));
+                }
             }
         }
     }
 
-    private void serve(int server) {
-        servers[server] = hosts.get(server)
-                .server("--no-agent", "--store", directory.resolve("store").toString());
+    private Cluster withClock(Path directory, String name) throws IOException {
+        Cluster cluster = new Cluster(Files.createDirectories(directory.resolve(name)));
+        SkewedClock clock = new SkewedClock(directory, name);
+        clock.variables().forEach(cluster::with);
+        clocks.add(clock);
+        return cluster;
     }
 
-    private void join(int agent) {
-        Cluster host = hosts.get(0);
-        String name = "node" + agent;
-        agents[agent] = host.start(
-                        "agent",
-                        "--server",
-                        host.url() + "," + hosts.get(1).url(),
-                        "--join-token-file",
-                        "data/join.token",
-                        "--data",
-                        name,
-                        "--name",
-                        name,
-                        "--devices",
-                        host.devicesFile(name, "0,Tesla T4,15360", "1,Tesla T4,15360", "2,Tesla V100,16384"))
-                .awaitErr(" has joined ");
+    private void serve(int server) {
+        servers[server] = hosts.get(server)
+                .server("--no-agent", "--store", disk.path.resolve("store").toString());
+    }
+
+    private void killWorker() {
+        Supplier<List<ProcessHandle>> workers = () -> machines.get(AGENTS - 1)
+                .agent
+                .handle()
+                .children()
+                .filter(child -> Children.runsWith("" + child.pid(), "\0worker\0"))
+                .toList();
+        Program.eventually(() -> !workers.get().isEmpty());
+        workers.get().forEach(ProcessHandle::destroyForcibly);
+    }
+
+    private void restartDatabase() throws IOException {
+        if (Files.exists(lockFile())) {
+            long pid = postmaster(0);
+            ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly);
+            Program.eventually(() -> !Program.running(pid));
+        }
+        postgres.close();
+        postgres = EmbeddedPostgres.start(data, death -> {});
+        toDatabase.leadTo(postmaster(3));
+    }
+
+    /** PostgreSQL gives up when it cannot write its log, and then somebody has to start it. */
+    private void fill(SmallDisk which) throws IOException {
+        which.fill();
+        Threads.sleep(A_WHILE);
+        which.free();
+        try {
+            postgres.database().check();
+        } catch (Failure e) {
+            restartDatabase();
+        }
+    }
+
+    private static void cut(List<Wire> wires, Duration time) {
+        List<Integer> ends = wires.stream().map(wire -> wire.leadTo(0)).toList();
+        Threads.sleep(time);
+        IntStream.range(0, wires.size()).forEach(i -> wires.get(i).leadTo(ends.get(i)));
     }
 
     private static void hang(Program program) {
@@ -111,16 +209,27 @@ public final class Site implements AutoCloseable {
         program.signal("CONT");
     }
 
+    private Path lockFile() {
+        return data.resolve("postgres/data/postmaster.pid");
+    }
+
     private int postmaster(int line) throws IOException {
-        return Integer.parseInt(Files.readAllLines(directory.resolve("database/postgres/data/postmaster.pid"))
-                .get(line));
+        return Integer.parseInt(Files.readAllLines(lockFile()).get(line));
     }
 
     @Override
     public void close() throws IOException {
+        for (Machine machine : machines) {
+            machine.cluster.close();
+            machine.own.close();
+            for (Wire link : machine.links) {
+                link.close();
+            }
+        }
         hosts.forEach(Cluster::close);
         toDatabase.close();
         postgres.close();
         data.close();
+        disk.close();
     }
 }

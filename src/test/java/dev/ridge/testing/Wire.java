@@ -29,10 +29,12 @@ public final class Wire implements AutoCloseable {
         return listener.getLocalPort();
     }
 
-    /** Breaks every connection. New ones go to this port, or nowhere if it is zero. */
-    public void leadTo(int port) {
+    /** Breaks every connection. New ones go to this port, or nowhere if it is zero. Returns the port before. */
+    public int leadTo(int port) {
+        int before = far;
         far = port;
         open.forEach(this::drop);
+        return before;
     }
 
     private void connect() {
