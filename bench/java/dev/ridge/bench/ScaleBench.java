@@ -23,10 +23,10 @@ public final class ScaleBench {
     private static final int FINISHED = Integer.getInteger("finished", 1_000_000);
     private static final int QUEUED = 100_000;
     private static final int NODES = 625;
-    private static final int WARM_UPS = 4000;
-    private static final int SAMPLES = 301;
+    private static final int WARM_UPS = 8000;
+    private static final int SAMPLES = 201;
     private static final int PAGE = 100;
-    private static final Duration PURGE = Duration.ofSeconds(Integer.getInteger("purge", 120));
+    private static final Duration PURGE = Duration.ofSeconds(Integer.getInteger("purge", 60));
 
     private ScaleBench() {}
 
@@ -41,7 +41,7 @@ public final class ScaleBench {
                     .isEmpty());
             site.jobsTake(Duration.ofMinutes(20));
             site.queue(2 * PAGE);
-            costs(site);
+IntStream.range(0, 3).forEach(pass -> costs(site));
             Map<String, Double> empty = costs(site);
 
             step("Adding the history", () -> site.remember(FINISHED));
@@ -110,7 +110,8 @@ public final class ScaleBench {
 
     private static void purge(BigSite site) throws SQLException {
         String old = "select count(*) from jobs where name like 'old-%'";
-        site.longestPollNanos.set(0);
+        Threads.sleep(Orders.PATIENCE.plusSeconds(2));
+site.longestPollNanos.set(0);
         site.cluster.ridge("policy", "--keep-jobs", "1d");
         Threads.sleep(PURGE);
         System.out.printf(

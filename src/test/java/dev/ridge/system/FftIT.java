@@ -93,29 +93,30 @@ class FftIT {
     }
 
     @Test
-    void aRestartKeepsEveryJobDeviceAndMeasurementAndRunsAnInterruptedFftAgain() {
+    void aRestartKeepsEveryJobDeviceAndMeasurementAndTakesARunningFftBack() {
         JobSpec probe = JobSpec.of(
                 null, Fft.of(Precision.FP64, Fft.Kind.C2C, 256L, 256L).times(5000));
         List<Job> jobs = cluster.client().jobs(JobFilter.ALL, 100, null).items();
         List<DeviceInfo> devices = cluster.client().devices().items();
         Estimate estimate = cluster.client().estimate(probe);
         assertThat(estimate.items().get(0).basis()).isEqualTo(Prediction.Basis.RUNS);
-        long interrupted = cluster.submit(ENDLESS + "}");
-        Program.eventually(() -> cluster.job(interrupted).progress() != null);
+        long running = cluster.submit(ENDLESS + "}");
+        Program.eventually(() -> cluster.job(running).progress() != null);
         List<Long> processes =
                 server.handle().descendants().map(ProcessHandle::pid).toList();
 
         assertThat(server.stop().status()).isZero();
-        Program.eventually(() -> processes.stream().noneMatch(Program::running));
+        Program.eventually(() -> processes.stream().filter(Program::running).count() == 1);
         server = cluster.server();
 
-        Program.eventually(() -> cluster.job(interrupted).attempts().size() == 2);
-        assertThat(cluster.client().cancel(interrupted).attempts())
+        cluster.awaitAllReady();
+        assertThat(cluster.client().cancel(running).attempts())
                 .extracting(Job.Attempt::ending)
-                .containsExactly(Ending.LOST, Ending.CANCELLED);
+                .containsExactly(Ending.CANCELLED);
+assertThat(processes).noneMatch(Program::running);
         assertThat(cluster.awaitAllReady()).isEqualTo(devices);
         assertThat(cluster.client()
-                        .jobs(JobFilter.ALL, 100, Long.toString(interrupted))
+                        .jobs(JobFilter.ALL, 100, Long.toString(running))
                         .items())
                 .isEqualTo(jobs);
         Estimate.Verdict after = cluster.client().estimate(probe).items().get(0);

@@ -1,5 +1,8 @@
 package dev.ridge.server.devices;
 
+import org.hibernate.type.descriptor.java.Immutability;
+import org.hibernate.annotations.Mutability;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
@@ -51,12 +54,15 @@ class DeviceEntity {
     private boolean gone;
 
     @JdbcTypeCode(SqlTypes.JSON)
+@Mutability(Immutability.class)
     private Hardware hardware;
 
     @JdbcTypeCode(SqlTypes.JSON)
+@Mutability(Immutability.class)
     private @Nullable Calibration calibration;
 
     @JdbcTypeCode(SqlTypes.JSON)
+@Mutability(Immutability.class)
     private @Nullable Stamp stamp;
 
     private @Nullable String problem;
@@ -64,20 +70,25 @@ class DeviceEntity {
     private @Nullable Double price;
 
     @JdbcTypeCode(SqlTypes.JSON)
+@Mutability(Immutability.class)
     private @Nullable Hold hold;
 
     @JdbcTypeCode(SqlTypes.JSON)
+@Mutability(Immutability.class)
     private @Nullable Fault quarantine;
 
     private String[] faultsSeen = {};
 
     @JdbcTypeCode(SqlTypes.JSON)
+@Mutability(Immutability.class)
     private NodeReport.@Nullable Health health;
 
     @JdbcTypeCode(SqlTypes.JSON)
+@Mutability(Immutability.class)
     private DeviceInfo.@Nullable SelfTest selfTest;
 
     @JdbcTypeCode(SqlTypes.JSON)
+@Mutability(Immutability.class)
     private @Nullable ReportedGpu imported;
 
     protected DeviceEntity() {}

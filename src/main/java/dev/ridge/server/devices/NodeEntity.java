@@ -1,5 +1,8 @@
 package dev.ridge.server.devices;
 
+import org.hibernate.type.descriptor.java.Immutability;
+import org.hibernate.annotations.Mutability;
+
 import dev.ridge.api.Hold;
 import dev.ridge.api.NodeInfo;
 import dev.ridge.api.NodeReport;
@@ -41,10 +44,12 @@ class NodeEntity {
     Double hostWatts;
 
     @JdbcTypeCode(SqlTypes.JSON)
+@Mutability(Immutability.class)
     @Nullable
     Hold hold;
 
     @JdbcTypeCode(SqlTypes.JSON)
+@Mutability(Immutability.class)
     @Nullable
     Fault driverFault;
 

@@ -74,7 +74,7 @@ public class AgentsResource {
 
     @PUT
     @Operation(summary = "Report a node's devices")
-    public NodeReport.Calibrated report(@RestPath String node, NodeReport report) {
+    public CompletionStage<NodeReport.Calibrated> report(@RestPath String node, NodeReport report) {
         return nodes.report(node, report);
     }
 

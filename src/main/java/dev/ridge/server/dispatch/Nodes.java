@@ -1,5 +1,10 @@
 package dev.ridge.server.dispatch;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -36,6 +41,7 @@ import java.util.stream.Stream;
 public class Nodes {
 
     private static final Duration ROLL_CALL = Duration.ofSeconds(1);
+private static final int REPORTS_AT_ONCE = 8;
 
     private final Dispatcher dispatcher;
     private final Inventory inventory;
@@ -48,7 +54,11 @@ public class Nodes {
     /** Those that have reported since this server started, and have not gone offline since. */
     private final Set<String> present = ConcurrentHashMap.newKeySet();
 
-    private final ServerConfig config;
+    /** Those whose reports wait their turn, which is no silence of theirs. */
+private final Set<String> inLine = ConcurrentHashMap.newKeySet();
+
+private final Executor reporters = Executors.newFixedThreadPool(REPORTS_AT_ONCE, Threads.named("report"));
+private final ServerConfig config;
 
     Nodes(
             Dispatcher dispatcher,
@@ -100,8 +110,18 @@ public class Nodes {
         return Collections.min(List.of(Orders.PATIENCE, config.nodeSilence().dividedBy(3)));
     }
 
-    NodeReport.Calibrated report(String nodeId, NodeReport report) {
-        heard(nodeId);
+/** After a restart all nodes report at once. They go a few at a time, so that those which are through get work meanwhile. */
+CompletionStage<NodeReport.Calibrated> report(String nodeId, NodeReport report) {
+heard(nodeId);
+inLine.add(nodeId);
+return CompletableFuture.supplyAsync(() -> {
+heard(nodeId);
+inLine.remove(nodeId);
+return take(nodeId, report);
+}, reporters);
+}
+
+private NodeReport.Calibrated take(String nodeId, NodeReport report) {
         return dispatcher.changeAndGet(board -> {
             List<KnownDevice> devices = triage.follow(board, () -> inventory.report(nodeId, report));
             triage.nodeReported(report, devices);
@@ -183,7 +203,7 @@ public class Nodes {
 
     private boolean silent(String nodeId) {
         Long heard = lastHeardNanos.get(nodeId);
-        return heard != null && System.nanoTime() - heard > config.nodeSilence().toNanos();
+        return heard != null && !inLine.contains(nodeId) && System.nanoTime() - heard > config.nodeSilence().toNanos();
     }
 
     private void loseIfPossible(String nodeId) {

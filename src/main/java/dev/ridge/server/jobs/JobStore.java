@@ -64,25 +64,19 @@ public class JobStore {
 
     /** Newest first, from below the id {@code before}. */
     Job.JobPage page(JobFilter filter, int limit, long before) {
-        List<JobEntity> jobs = matching("j", filter, " and id < :before order by id desc", JobEntity.class)
-                .setParameter("before", before)
-                .setMaxResults(limit + 1)
-                .getResultList();
+        List<JobEntity> jobs = new JobSearch(entities, filter).newest(limit + 1, before);
         return jobs.size() <= limit
                 ? new Job.JobPage(views(jobs, true), null)
                 : new Job.JobPage(views(jobs.subList(0, limit), true), Long.toString(jobs.get(limit - 1).id));
     }
 
-    /** The queued ones first and the newest first, so that cancelling them in this order starts as few as can be. */
-    List<Long> unfinished(JobFilter filter) {
-        return matching("id", filter, " and state in (QUEUED, RUNNING) order by state, id desc", Long.class)
-                .getResultList();
-    }
+List<Long> unfinished(JobFilter filter) {
+return new JobSearch(entities, filter).unfinished();
+}
 
-    public long count(JobState state) {
-        return matching("count(*)", new JobFilter(state, null, null, null), "", Long.class)
-                .getSingleResult();
-    }
+public long count(JobState state) {
+return new JobSearch(entities, new JobFilter(state, null, null, null)).count();
+}
 
     /** The reasons for a job's split, or else for its last placement, as they stood. */
     Optional<Estimate> explanation(long id) {
@@ -228,25 +222,6 @@ public class JobStore {
             throw missing(Long.toString(id));
         }
         return job;
-    }
-
-    private <T> TypedQuery<T> matching(String selected, JobFilter filter, String rest, Class<T> type) {
-        Map<String, String> equal = new TreeMap<>();
-        Optional.ofNullable(filter.owner()).ifPresent(owner -> equal.put("owner", owner));
-        Optional.ofNullable(filter.application()).ifPresent(application -> equal.put("application", application));
-        TypedQuery<T> query = entities.createQuery(
-                "select " + selected + " from JobEntity j where state in :states"
-                        + equal.keySet().stream()
-                                .map(field -> " and " + field + " = :" + field)
-                                .collect(Collectors.joining())
-                        + (filter.name() == null ? "" : " and name like :name escape '!'") + rest,
-                type);
-        equal.forEach(query::setParameter);
-        Optional.ofNullable(filter.name())
-                .ifPresent(name -> query.setParameter(
-                        "name", name.replaceAll("[!%_]", "!$0").replace('*', '%')));
-        return query.setParameter(
-                "states", filter.state() == null ? List.of(JobState.values()) : List.of(filter.state()));
     }
 
     /** The attempts are read after their jobs, so a job that is seen to have ended has all of its own. */
