@@ -41,7 +41,7 @@ public final class ScaleBench {
                     .isEmpty());
             site.jobsTake(Duration.ofMinutes(20));
             site.queue(2 * PAGE);
-IntStream.range(0, 3).forEach(pass -> costs(site));
+            IntStream.range(0, 3).forEach(pass -> costs(site));
             Map<String, Double> empty = costs(site);
 
             step("Adding the history", () -> site.remember(FINISHED));
@@ -111,7 +111,7 @@ IntStream.range(0, 3).forEach(pass -> costs(site));
     private static void purge(BigSite site) throws SQLException {
         String old = "select count(*) from jobs where name like 'old-%'";
         Threads.sleep(Orders.PATIENCE.plusSeconds(2));
-site.longestPollNanos.set(0);
+        site.longestPollNanos.set(0);
         site.cluster.ridge("policy", "--keep-jobs", "1d");
         Threads.sleep(PURGE);
         System.out.printf(

@@ -113,7 +113,7 @@ class FftIT {
         assertThat(cluster.client().cancel(running).attempts())
                 .extracting(Job.Attempt::ending)
                 .containsExactly(Ending.CANCELLED);
-assertThat(processes).noneMatch(Program::running);
+        assertThat(processes).noneMatch(Program::running);
         assertThat(cluster.awaitAllReady()).isEqualTo(devices);
         assertThat(cluster.client()
                         .jobs(JobFilter.ALL, 100, Long.toString(running))

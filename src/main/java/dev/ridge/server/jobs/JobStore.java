@@ -13,13 +13,11 @@ import dev.ridge.server.web.Rebuff;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.Tuple;
-import jakarta.persistence.TypedQuery;
 import jakarta.transaction.Transactional;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.jpa.HibernateHints;
@@ -70,13 +68,13 @@ public class JobStore {
                 : new Job.JobPage(views(jobs.subList(0, limit), true), Long.toString(jobs.get(limit - 1).id));
     }
 
-List<Long> unfinished(JobFilter filter) {
-return new JobSearch(entities, filter).unfinished();
-}
+    List<Long> unfinished(JobFilter filter) {
+        return new JobSearch(entities, filter).unfinished();
+    }
 
-public long count(JobState state) {
-return new JobSearch(entities, new JobFilter(state, null, null, null)).count();
-}
+    public long count(JobState state) {
+        return new JobSearch(entities, new JobFilter(state, null, null, null)).count();
+    }
 
     /** The reasons for a job's split, or else for its last placement, as they stood. */
     Optional<Estimate> explanation(long id) {
