@@ -77,6 +77,15 @@
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-qute</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
       <artifactId>quarkus-hibernate-orm</artifactId>
     </dependency>
     <dependency>
@@ -263,6 +272,28 @@
   </build>
 
   <profiles>
+    <!-- Without the profile "checks" there is no Playwright, and so there are no tests in a browser. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <testExcludes>
+                <testExclude>dev/ridge/browser/**</testExclude>
+              </testExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Everything that checks the code. The launcher builds with -Dquick, which leaves it out. -->
     <profile>
       <id>checks</id>
@@ -271,6 +302,21 @@
           <name>!quick</name>
         </property>
       </activation>
+      <!-- Playwright is a large download, which nobody needs just to run Ridge. -->
+      <dependencies>
+      <dependency>
+        <groupId>com.microsoft.playwright</groupId>
+        <artifactId>playwright</artifactId>
+        <version>1.64.0</version>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.deque.html.axe-core</groupId>
+        <artifactId>playwright</artifactId>
+        <version>4.10.2</version>
+        <scope>test</scope>
+      </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

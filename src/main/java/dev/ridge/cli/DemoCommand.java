@@ -50,6 +50,7 @@ final class DemoCommand implements Callable<Integer> {
             }
             if (!exit) {
                 System.err.println(invitation(url, settings.data()));
+                System.err.println("\n" + service.signIn(url));
                 throw service.serve();
             }
             return jobs.stream().mapToInt(Follower::exitStatus).max().orElseThrow();

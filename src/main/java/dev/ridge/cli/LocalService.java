@@ -38,6 +38,11 @@ final class LocalService implements AutoCloseable {
         return server.start(settings);
     }
 
+    /** A sentence with a new link to the dashboard. */
+    String signIn(String url) {
+        return "Open the dashboard with this link, which works once: " + url + server.signInPath();
+    }
+
     /** Starts the agent, and starts it again whenever it ends. */
     void startAgent(String url, List<String> options) {
         List<String> arguments = new ArrayList<>(List.of("agent", "--attached", "--server", url));

@@ -70,6 +70,7 @@ public final class Ridge {
             Map.entry("usage", UsageCommand.class),
             Map.entry("users", UsersCommand.class),
             Map.entry("audit", AuditCommand.class),
+            Map.entry("dashboard", DashboardCommand.class),
             Map.entry("backup", BackupCommand.class),
             Map.entry("restore", BackupCommand.Restore.class),
             Map.entry("policy", PolicyCommand.class),

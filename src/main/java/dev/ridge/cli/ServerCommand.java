@@ -37,6 +37,7 @@ final class ServerCommand implements Runnable {
             String url = service.startServer();
             Log.info("Ridge serves " + url + ", and its token is in "
                     + settings.data().resolve(DataDirectory.ADMIN_TOKEN));
+            Log.info(service.signIn(url));
             if (!noAgent) {
                 service.startAgent(url, node.arguments());
             }

@@ -15,6 +15,7 @@ import dev.ridge.api.JobFilter;
 import dev.ridge.api.JobState;
 import dev.ridge.api.JobTask;
 import dev.ridge.api.Receipt;
+import dev.ridge.api.SignInLink;
 import dev.ridge.api.StoredFile;
 import dev.ridge.api.Usage;
 import dev.ridge.api.User;
@@ -223,6 +224,12 @@ public final class UserClient {
 
     public void revokeToken(String name) {
         http.send(new Request("DELETE", user(name) + "/token", Map.of(), null));
+    }
+
+    /** A link for the address at which this client reaches the server. */
+    public SignInLink signInLink() {
+        return http.send(Request.json("POST", "/sign-in-links", Map.of()), SignInLink.class)
+                .at(http.server());
     }
 
     public AuditEntry.AuditList audit(long limit) {

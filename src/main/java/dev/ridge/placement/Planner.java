@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Decides what runs where, for the queue as a whole. It is fed events and keeps its own indexes, so that an event costs
@@ -142,6 +143,12 @@ public final class Planner {
                 .entry(task.id())
                 .map(parts.explainer()::ofQueued)
                 .orElseGet(() -> parts.explainer().ofSupposed(entry(task)));
+    }
+
+    /** What these devices are expected to start by {@code until}, if nothing else arrives. */
+    public List<Forecast.Stint> forecast(Set<String> deviceIds, Instant now, Instant until) {
+        catchUp(now);
+        return Forecast.of(parts, deviceIds, seconds(until));
     }
 
     /** Empty for a task that is not queued. It changes nothing. */

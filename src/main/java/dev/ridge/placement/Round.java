@@ -92,7 +92,7 @@ final class Round {
         return best;
     }
 
-    private static boolean before(Entry one, Entry other) {
+    static boolean before(Entry one, Entry other) {
         double lead = other.account.standing(other.work) - one.account.standing(one.work);
         return (one.tier != other.tier || one.hurries() || lead == 0)
                 ? one.precedes(other.tier, other.key, other.id)

@@ -9,8 +9,10 @@ import dev.ridge.host.Environment;
 import dev.ridge.host.Log;
 import dev.ridge.host.Ports;
 import dev.ridge.host.PrivateFiles;
+import dev.ridge.server.auth.Sessions;
 import dev.ridge.server.database.Database;
 import dev.ridge.server.database.EmbeddedPostgres;
+import io.quarkus.arc.Arc;
 import io.quarkus.runtime.Application;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -101,6 +103,11 @@ public final class Server implements AutoCloseable {
         } catch (IOException e) {
             throw new Failure("Cannot use " + store + " as the store: " + Failure.describe(e), e);
         }
+    }
+
+    /** The path of a link that signs the first admin in to the dashboard, once. */
+    public String signInPath() {
+        return Arc.container().select(Sessions.class).get().linkForFirstAdmin().path();
     }
 
     /** Completes, with the cause in a sentence, if the server cannot go on. */

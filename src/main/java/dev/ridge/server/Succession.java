@@ -1,5 +1,6 @@
 package dev.ridge.server;
 
+import dev.ridge.server.auth.Sessions;
 import dev.ridge.server.auth.Tokens;
 import dev.ridge.server.database.Leadership;
 import dev.ridge.server.dispatch.Nodes;
@@ -14,12 +15,14 @@ import jakarta.enterprise.event.ObservesAsync;
 class Succession {
     private final Leadership leadership;
     private final Tokens tokens;
+    private final Sessions sessions;
     private final Nodes nodes;
     private final Lookout lookout;
 
-    Succession(Leadership leadership, Tokens tokens, Nodes nodes, Lookout lookout) {
+    Succession(Leadership leadership, Tokens tokens, Sessions sessions, Nodes nodes, Lookout lookout) {
         this.leadership = leadership;
         this.tokens = tokens;
+        this.sessions = sessions;
         this.nodes = nodes;
         this.lookout = lookout;
     }
@@ -33,6 +36,7 @@ class Succession {
     void turned(@Observes Leadership.Turn turn) {
         if (turn == Leadership.Turn.ELECTED) {
             tokens.adoptFiles();
+            sessions.reload();
             nodes.takeOver();
             lookout.takeOver();
         } else {

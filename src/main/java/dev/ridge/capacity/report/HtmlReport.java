@@ -12,7 +12,6 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
@@ -33,17 +32,6 @@ public final class HtmlReport {
     private final PlanSheets sheets;
     private final StringBuilder page = new StringBuilder();
 
-    /** The unit in which the longest of some times reads well. */
-    private record Unit(String name, double seconds) {
-        static Unit of(DoubleStream times) {
-            double longest = times.max().orElse(0);
-            return Stream.of(new Unit("days", 86_400), new Unit("hours", 3600), new Unit("minutes", 60))
-                    .filter(unit -> longest >= 3 * unit.seconds)
-                    .findFirst()
-                    .orElse(new Unit("seconds", 1));
-        }
-    }
-
     private HtmlReport(CapacityPlan plan) {
         this.plan = plan;
         sheets = new PlanSheets(plan);
@@ -62,7 +50,7 @@ public final class HtmlReport {
                         "<!doctype html><html lang='en'><meta charset='utf-8'><meta name='viewport' content='width=device-width,initial-scale=1'><title>Capacity plan</title><style>\n")
                 .append(STYLE)
                 .append("</style><main><p class='kind'>Capacity plan by Ridge</p><h1>")
-                .append(escaped(headline()))
+                .append(escaped(new PlanProse(plan).headline()))
                 .append("</h1><p class='lead'>")
                 .append(escaped(plan.summary()))
                 .append("</p>");
@@ -87,19 +75,6 @@ public final class HtmlReport {
         return page.append("</ul></main></html>\n").toString();
     }
 
-    private String headline() {
-        return switch (plan.verdict()) {
-            case AS_IT_IS -> "The fleet as it is";
-            case WHAT_IF -> "What if we " + requireNonNull(plan.after()).changes("add", "remove") + "?";
-            case REJECTED -> "This does not fit the limits";
-            case BUY ->
-                Words.sentence(requireNonNull(plan.after()).changes("buy", "retire"))
-                        .replaceFirst("\\.$", "");
-            case BUY_NOTHING -> "Buy nothing";
-            case TARGET_MISSED -> "No plan meets the target";
-        };
-    }
-
     private void section(Sheet sheet, Supplier<String> chart) {
         if (sheet.rows().isEmpty()) {
             return;
@@ -122,9 +97,8 @@ public final class HtmlReport {
     private void row(Sheet sheet, String tag, List<String> cells) {
         page.append("\n<tr>");
         IntStream.range(0, cells.size())
-                .forEach(i ->
-                        page.append("<" + tag + (sheet.headings().get(i).startsWith(">") ? " class='figure'>" : ">")
-                                + escaped(cells.get(i)) + "</" + tag + ">"));
+                .forEach(i -> page.append("<" + tag + (sheet.figures(i) ? " class='figure'>" : ">")
+                        + escaped(cells.get(i)) + "</" + tag + ">"));
         page.append("</tr>");
     }
 
@@ -136,8 +110,8 @@ public final class HtmlReport {
                         Stream.ofNullable(chosen))
                 .sorted(Comparator.comparingDouble(CapacityPlan.Option::price))
                 .toList();
-        Unit unit =
-                Unit.of(options.stream().mapToDouble(option -> option.expected().meanWaitSeconds()));
+        TimeScale unit = TimeScale.of(
+                options.stream().mapToDouble(option -> option.expected().meanWaitSeconds()));
         return Chart.of(
                 "Price",
                 "Mean wait in " + unit.name(),
@@ -154,7 +128,7 @@ public final class HtmlReport {
 
     private String scaling() {
         CapacityPlan.Curve curve = requireNonNull(plan.scaling());
-        Unit unit = Unit.of(curve.points().stream().mapToDouble(CapacityPlan.Point::meanCompletionSeconds));
+        TimeScale unit = TimeScale.of(curve.points().stream().mapToDouble(CapacityPlan.Point::meanCompletionSeconds));
         BiFunction<String, ToDoubleFunction<CapacityPlan.Point>, String> chart = (name, figure) -> Chart.of(
                 curve.model() + " GPUs",
                 name,

@@ -15,6 +15,19 @@ import java.util.Optional;
 
 /** What is said of a plan beside its summary and its tables. */
 public record PlanProse(CapacityPlan plan) {
+    public String headline() {
+        return switch (plan.verdict()) {
+            case AS_IT_IS -> "The fleet as it is";
+            case WHAT_IF -> "What if we " + requireNonNull(plan.after()).changes("add", "remove") + "?";
+            case REJECTED -> "This does not fit the limits";
+            case BUY ->
+                Words.sentence(requireNonNull(plan.after()).changes("buy", "retire"))
+                        .replaceFirst("\\.$", "");
+            case BUY_NOTHING -> "Buy nothing";
+            case TARGET_MISSED -> "No plan meets the target";
+        };
+    }
+
     /** What follows the summary: the limit that binds, and how long the fleet will do. */
     public List<String> remarks() {
         List<String> remarks = new ArrayList<>();

@@ -8,34 +8,30 @@ import dev.ridge.server.web.Rebuff;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.container.ResourceInfo;
+import jakarta.ws.rs.core.Cookie;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.net.URI;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 
 /** Stands before every route, so that a new one cannot be left open by mistake: without a mark, a GET is for viewers and anything else for users. */
 class Gate {
-    private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
     /** What an admin does here is a user's work, and no use of an admin's powers. */
     private static final Set<String> EVERYDAY = Set.of("/jobs", "/estimates", "/files", "/plans");
 
     private static final String AUDITED = "ridge.audited";
 
     private final Tokens tokens;
-    private final Oidc oidc;
-    private final RateLimit rate;
+    private final Porter porter;
     private final Audit audit;
     private final Caller caller;
 
-    Gate(Tokens tokens, Oidc oidc, RateLimit rate, Audit audit, Caller caller) {
+    Gate(Tokens tokens, Porter porter, Audit audit, Caller caller) {
         this.tokens = tokens;
-        this.oidc = oidc;
-        this.rate = rate;
+        this.porter = porter;
         this.audit = audit;
         this.caller = caller;
     }
@@ -46,29 +42,30 @@ class Gate {
         if (request.getMethod().equals("POST") && "PATCH".equals(request.getHeaderString("X-HTTP-Method-Override"))) {
             request.setMethod("PATCH");
         }
-        Matcher bearer = BEARER.matcher(requireNonNullElse(request.getHeaderString(HttpHeaders.AUTHORIZATION), ""));
-        if (!bearer.matches()) {
-            return challenge(
-                    "Authorization: send the header `Authorization: Bearer TOKEN`; the server's admin.token holds one.");
-        }
-        Optional<Grant> grant;
+        String authorization = request.getHeaderString(HttpHeaders.AUTHORIZATION);
+        Cookie session = authorization == null ? request.getCookies().get(Sessions.COOKIE) : null;
         try {
-            grant = tokens.find(bearer.group(1))
-                    .or(() -> oidc.name(bearer.group(1)).flatMap(tokens::user));
+            if (session == null) {
+                porter.admitBearer(requireNonNullElse(authorization, ""));
+            } else {
+                Porter.refuseOtherSites(request.getMethod(), request::getHeaderString);
+                porter.admitSession(session.getValue());
+            }
+            return Optional.empty();
         } catch (Rebuff e) {
-            return challenge(e.getMessage());
+            Response.ResponseBuilder refusal = Response.fromResponse(Problems.of(e.status(), e.getMessage()));
+            return Optional.of(
+                    switch (e.status()) {
+                        case 401 ->
+                            refusal.header(HttpHeaders.WWW_AUTHENTICATE, "Bearer")
+                                    .build();
+                        case 429 ->
+                            refusal.header(HttpHeaders.RETRY_AFTER, null)
+                                    .header(HttpHeaders.RETRY_AFTER, 1)
+                                    .build();
+                        default -> refusal.build();
+                    });
         }
-        if (grant.isEmpty()) {
-            return challenge("Authorization: this server does not know the token.");
-        }
-        caller.identify(grant.get());
-        return grant.get().scope() != Grant.Scope.USER
-                        || rate.admits(grant.get().owner())
-                ? Optional.empty()
-                : Optional.of(Response.fromResponse(Problems.of(429, "Too many requests; try again in a second."))
-                        .header(HttpHeaders.RETRY_AFTER, null)
-                        .header(HttpHeaders.RETRY_AFTER, 1)
-                        .build());
     }
 
     @ServerRequestFilter
@@ -110,6 +107,8 @@ class Gate {
 
     @ServerResponseFilter
     public void record(ContainerRequestContext request, ContainerResponseContext response) {
+        // A browser may ask for a user's file or log, and must not take it for a page.
+        response.getHeaders().putSingle("X-Content-Type-Options", "nosniff");
         if (request.getProperty(AUDITED) instanceof Long entry) {
             audit.end(entry, response.getStatus(), caller.body());
         }
@@ -131,11 +130,5 @@ class Gate {
                                 ? null
                                 : "this credential is good for the work of node " + grant.owner() + " alone.";
                 });
-    }
-
-    private static Optional<Response> challenge(String detail) {
-        return Optional.of(Response.fromResponse(Problems.of(401, detail))
-                .header(HttpHeaders.WWW_AUTHENTICATE, "Bearer")
-                .build());
     }
 }

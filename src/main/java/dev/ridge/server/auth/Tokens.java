@@ -75,9 +75,9 @@ public class Tokens {
         });
     }
 
-    /** Empty for a token that is not known. It throws for one that has expired. */
-    Optional<Grant> find(String token) {
-        TokenEntity found = byHash.get(sha256(token));
+    /** Empty for the hash of a token that is not known. It throws for one that has expired. */
+    Optional<Grant> find(String hash) {
+        TokenEntity found = byHash.get(hash);
         if (found == null) {
             return Optional.empty();
         }
@@ -89,6 +89,12 @@ public class Tokens {
         return found.scope == Grant.Scope.USER
                 ? user(found.owner)
                 : Optional.of(new Grant(found.label, found.scope, Role.VIEWER));
+    }
+
+    /** Whether the token of this hash is known, and has not expired. */
+    boolean valid(String hash) {
+        TokenEntity found = byHash.get(hash);
+        return found != null && (found.expiresAt == null || found.expiresAt.isAfter(Instant.now()));
     }
 
     Optional<Grant> user(String name) {
@@ -205,7 +211,7 @@ public class Tokens {
     }
 
     /** A token is 256 random bits, so it needs neither salt nor a slow hash. */
-    private static String sha256(String token) {
+    static String sha256(String token) {
         try {
             return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8)));
         } catch (NoSuchAlgorithmException e) {

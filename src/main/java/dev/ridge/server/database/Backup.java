@@ -48,7 +48,8 @@ public final class Backup {
         update tasks set state = 'QUEUED' where state = 'RUNNING';
         update jobs set state = 'QUEUED', queued = queued + running, running = 0, held = held or spec ->> 'rerunnable' is distinct from 'true'
         where state in ('QUEUED', 'RUNNING');
-        delete from tokens where label like '%.token%'""";
+        delete from sessions;
+            delete from tokens where label like '%.token%'""";
 
     private Backup() {}
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 @Transactional
 public class Sensors {
     /** An older reading is not the present any more. */
-    private static final Duration FRESH = Duration.ofMinutes(1);
+    public static final Duration FRESH = Duration.ofMinutes(1);
 
     private final EntityManager entities;
     private final MeterRegistry meters;

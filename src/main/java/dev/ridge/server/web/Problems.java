@@ -28,28 +28,34 @@ public class Problems {
 
     @ServerExceptionMapper
     public Response map(Throwable thrown, ContainerRequestContext request) {
+        Problem problem = describe(
+                thrown, request.getMethod() + " " + request.getUriInfo().getPath());
+        return of(problem.status(), problem.detail());
+    }
+
+    /** What the caller is told. A surprise is logged, under its route. */
+    public static Problem describe(Throwable thrown, String route) {
         Throwable e =
                 thrown instanceof CompletionException wrapper ? requireNonNullElse(wrapper.getCause(), thrown) : thrown;
-        String route = request.getMethod() + " " + request.getUriInfo().getPath();
         if (e instanceof Rebuff rebuff) {
-            return of(rebuff.status(), rebuff.getMessage());
+            return problem(rebuff.status(), rebuff.getMessage());
         }
         if (e instanceof BadInput bad) {
-            return of(bad instanceof JobReader.Unsupported ? Rebuff.UNPROCESSABLE : 400, bad.getMessage());
+            return problem(bad instanceof JobReader.Unsupported ? Rebuff.UNPROCESSABLE : 400, bad.getMessage());
         }
         if (e instanceof WebApplicationException web) {
             int status = web.getResponse().getStatus();
-            return of(
+            return problem(
                     status,
                     status == 404 || status == 405
                             ? "There is no route " + route + "; /q/openapi lists them."
                             : Failure.describeRoot(e));
         }
         if (databaseIsAway(e)) {
-            return of(503, "The database does not answer; try again shortly.");
+            return problem(503, "The database does not answer; try again shortly.");
         }
         LOG.error(route + " failed", e);
-        return of(500, "The server failed, and its log says why.");
+        return problem(500, "The server failed, and its log says why.");
     }
 
     /** Quarkus has a mapper of its own for this one, which would win over the general one. */
@@ -59,15 +65,19 @@ public class Problems {
     }
 
     public static Response of(int status, String detail) {
+        return Response.status(status)
+                .header(HttpHeaders.RETRY_AFTER, status == 429 ? Integer.valueOf(RETRY_SECONDS) : null)
+                .type(Problem.MEDIA_TYPE)
+                .entity(Json.write(problem(status, detail)))
+                .build();
+    }
+
+    private static Problem problem(int status, String detail) {
         Response.Status known = Response.Status.fromStatusCode(status);
         String title = known == null
                 ? (status == Rebuff.UNPROCESSABLE ? "Unprocessable Content" : "Insufficient Storage")
                 : known.getReasonPhrase();
-        return Response.status(status)
-                .header(HttpHeaders.RETRY_AFTER, status == 429 ? Integer.valueOf(RETRY_SECONDS) : null)
-                .type(Problem.MEDIA_TYPE)
-                .entity(Json.write(new Problem(title, status, detail)))
-                .build();
+        return new Problem(title, status, detail);
     }
 
     /** SQL states 08 and 57 are a broken connection and a shutdown. */

@@ -38,7 +38,8 @@ class Relay {
     }
 
     void install(@Observes Router router) {
-        router.route("/api/*").order(Integer.MIN_VALUE + 1000).handler(this::handle);
+        // Health and metrics are each server's own.
+        router.routeWithRegex("(?s)(?!/q/).*").order(Integer.MIN_VALUE + 1000).handler(this::handle);
     }
 
     private void handle(RoutingContext context) {
@@ -88,6 +89,9 @@ class Relay {
         } else if (!response.closed()) {
             request.resume();
             response.headers().clear();
+            if (!request.path().startsWith("/api/")) {
+                response.putHeader("Refresh", "2");
+            }
             response.setStatusCode(503)
                     .putHeader("Content-Type", Problem.MEDIA_TYPE)
                     .putHeader("Retry-After", "1")

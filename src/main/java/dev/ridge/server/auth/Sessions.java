@@ -1,0 +1,137 @@
+package dev.ridge.server.auth;
+
+import dev.ridge.api.SignInLink;
+import dev.ridge.host.DataDirectory;
+import dev.ridge.host.PrivateFiles;
+import dev.ridge.server.ServerConfig;
+import dev.ridge.server.dispatch.Dispatcher;
+import io.quarkus.narayana.jta.QuarkusTransaction;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.LockModeType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sessions of browsers, and the one-time links that start them. Each rests on the token that it was made with, and ends with it. They are in the database, so they
+ * outlive a server; sessions are in memory too, as tokens are.
+ */
+@ApplicationScoped
+public class Sessions {
+    public static final String COOKIE = "ridge_session";
+    public static final String LINK_PATH = "/sign-in";
+    public static final Duration LIFE = Duration.ofDays(7);
+
+    /** Ridge does not hear when a provider shuts a user out. */
+    private static final Duration LIFE_BY_OPENID = Duration.ofHours(8);
+
+    private static final Duration LIFE_OF_A_LINK = Duration.ofHours(1);
+    private static final int SECRET_BYTES = 32;
+
+    /** Of sessions, and of links. Beyond that the oldest ends. */
+    private static final int MOST_PER_USER = 100;
+
+    private final EntityManager entities;
+    private final Tokens tokens;
+    private final ServerConfig config;
+    private final Map<String, SessionEntity> byHash = new ConcurrentHashMap<>();
+
+    Sessions(EntityManager entities, Tokens tokens, ServerConfig config) {
+        this.entities = entities;
+        this.tokens = tokens;
+        this.config = config;
+    }
+
+    public synchronized void reload() {
+        List<SessionEntity> stored = QuarkusTransaction.requiringNew()
+                .call(() -> entities.createQuery("from SessionEntity where not link", SessionEntity.class)
+                        .getResultList());
+        byHash.clear();
+        stored.forEach(session -> byHash.put(session.sha256, session));
+    }
+
+    /** It rests on this server's {@code admin.token}. */
+    public SignInLink linkForFirstAdmin() {
+        String token = PrivateFiles.read(config.data().resolve(DataDirectory.ADMIN_TOKEN))
+                .orElseThrow();
+        return link(Grant.FIRST_ADMIN, Tokens.sha256(token.strip()));
+    }
+
+    SignInLink link(String owner, @Nullable String tokenSha256) {
+        String code = DataDirectory.randomHex(SECRET_BYTES);
+        Instant expiresAt = Dispatcher.now().plus(LIFE_OF_A_LINK);
+        store(new SessionEntity(Tokens.sha256(code), owner, tokenSha256, true, expiresAt));
+        String path = LINK_PATH + "?code=" + code;
+        return new SignInLink(config.url() + path, path, expiresAt);
+    }
+
+    /** Spends a link, and returns the secret of a new session. */
+    public Optional<String> redeem(String code) {
+        return remove(Tokens.sha256(code), true)
+                .filter(link -> grant(link).isPresent())
+                .map(link -> start(link.owner, link.tokenSha256));
+    }
+
+    /** Returns its secret. */
+    String start(String owner, @Nullable String tokenSha256) {
+        String secret = DataDirectory.randomHex(SECRET_BYTES);
+        Instant expiresAt = Dispatcher.now().plus(tokenSha256 == null ? LIFE_BY_OPENID : LIFE);
+        store(new SessionEntity(Tokens.sha256(secret), owner, tokenSha256, false, expiresAt));
+        return secret;
+    }
+
+    public void end(String secret) {
+        if (byHash.containsKey(Tokens.sha256(secret))) {
+            remove(Tokens.sha256(secret), false);
+        }
+    }
+
+    Optional<Grant> find(String secret) {
+        return Optional.ofNullable(byHash.get(Tokens.sha256(secret))).flatMap(this::grant);
+    }
+
+    private Optional<Grant> grant(SessionEntity session) {
+        boolean valid = session.expiresAt.isAfter(Instant.now())
+                && (session.tokenSha256 == null || tokens.valid(session.tokenSha256));
+        return valid ? tokens.user(session.owner) : Optional.empty();
+    }
+
+    private synchronized void store(SessionEntity session) {
+        QuarkusTransaction.requiringNew().run(() -> {
+            List<SessionEntity> earlier = entities.createQuery(
+                            "from SessionEntity where owner = :owner and link = :link order by expiresAt desc",
+                            SessionEntity.class)
+                    .setParameter("owner", session.owner)
+                    .setParameter("link", session.link)
+                    .getResultList();
+            for (int place = 0; place < earlier.size(); place++) {
+                SessionEntity old = earlier.get(place);
+                if (place + 1 >= MOST_PER_USER || old.expiresAt.isBefore(Instant.now())) {
+                    entities.remove(old);
+                    byHash.remove(old.sha256);
+                }
+            }
+            entities.persist(session);
+        });
+        if (!session.link) {
+            byHash.put(session.sha256, session);
+        }
+    }
+
+    private synchronized Optional<SessionEntity> remove(String hash, boolean link) {
+        Optional<SessionEntity> removed = QuarkusTransaction.requiringNew().call(() -> {
+            Optional<SessionEntity> found = Optional.ofNullable(
+                            entities.find(SessionEntity.class, hash, LockModeType.PESSIMISTIC_WRITE))
+                    .filter(session -> session.link == link);
+            found.ifPresent(entities::remove);
+            return found;
+        });
+        removed.ifPresent(session -> byHash.remove(session.sha256));
+        return removed;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.ridge.server.dashboard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** A page's path and query. All that a view shows is in here, so a view can be shared. */
+public record Address(String path, Map<String, String> query) {
+    public static Address of(String path) {
+        return new Address(path, Map.of());
+    }
+
+    /** For a name that is to stand in a path or a query. */
+    public static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    /** An empty value removes the parameter. */
+    public Address with(String name, String value) {
+        Map<String, String> changed = new TreeMap<>(query);
+        changed.put(name, value);
+        changed.values().removeIf(String::isEmpty);
+        return new Address(path, changed);
+    }
+
+    /** The same list under another filter or order, from its beginning. */
+    public Address narrowed(String name, String value) {
+        return with("page", "").with("before", "").with(name, value);
+    }
+
+    @Override
+    public String toString() {
+        return query.isEmpty()
+                ? path
+                : query.entrySet().stream()
+                        .map(parameter -> encode(parameter.getKey()) + "=" + encode(parameter.getValue()))
+                        .collect(Collectors.joining("&", path + "?", ""));
+    }
+}

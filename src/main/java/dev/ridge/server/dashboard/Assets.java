@@ -1,0 +1,39 @@
+package dev.ridge.server.dashboard;
+
+import static java.util.Objects.requireNonNull;
+
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.core.HttpHeaders;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
+
+/** Styles and scripts. Their addresses change with each start of the server, so a browser may keep them for good. */
+final class Assets {
+    static final String ROOT = "/assets/" + Long.toString(System.currentTimeMillis(), Character.MAX_RADIX);
+    static final String ROUTE = "/assets/\\w+/(?<name>[\\w-]+(?:\\.\\w+)*)\\.(?<type>css|js|svg)";
+
+    private static final String OWN = "/dashboard/";
+    private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
+    private static final Map<String, String> TYPES =
+            Map.of("css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+
+    private Assets() {}
+
+    static void serve(RoutingContext context) {
+        String type = context.pathParam("type");
+        String name = context.pathParam("name") + "." + type;
+        try (InputStream file =
+                Assets.class.getResourceAsStream((name.startsWith("uPlot.") ? UPLOT : OWN + type + "/") + name)) {
+            if (file == null) {
+                context.next();
+                return;
+            }
+            context.response().putHeader(HttpHeaders.CACHE_CONTROL, "public, max-age=31536000, immutable");
+            Replies.send(context, 200, requireNonNull(TYPES.get(type)), file.readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.ridge.server.dashboard;
+
+import dev.ridge.api.Problem;
+import dev.ridge.server.auth.Grant;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.RawString;
+import io.quarkus.qute.TemplateInstance;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Puts what is around every page around it. */
+final class Frames {
+    private Frames() {}
+
+    /** Without a visitor there is no navigation. */
+    @CheckedTemplate(basePath = "pages")
+    record Frame(
+            String title,
+            String assets,
+            @Nullable Grant visitor,
+            List<Page.Section> sections,
+            Page.@Nullable Section current,
+            boolean live,
+            RawString body)
+            implements TemplateInstance {}
+
+    @CheckedTemplate(basePath = "pages")
+    record Mishap(String title, String detail) implements TemplateInstance {}
+
+    static String around(Page page, Grant visitor) {
+        return frame(page.title(), visitor, page.section(), page.live(), page.body());
+    }
+
+    static String bare(String title, TemplateInstance body) {
+        return frame(title, null, null, false, body);
+    }
+
+    static String mishap(Problem problem, @Nullable Grant visitor) {
+        return frame(problem.title(), visitor, null, false, new Mishap(problem.title(), problem.detail()));
+    }
+
+    private static String frame(
+            String title,
+            @Nullable Grant visitor,
+            Page.@Nullable Section current,
+            boolean live,
+            TemplateInstance body) {
+        List<Page.Section> sections = Stream.of(Page.Section.values())
+                .filter(section -> visitor != null && section.openTo(visitor))
+                .toList();
+        return new Frame(title, Assets.ROOT, visitor, sections, current, live, new RawString(body.render())).render();
+    }
+}

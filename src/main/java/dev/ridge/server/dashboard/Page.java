@@ -1,0 +1,39 @@
+package dev.ridge.server.dashboard;
+
+import dev.ridge.api.Role;
+import dev.ridge.formats.Words;
+import dev.ridge.server.auth.Grant;
+import io.quarkus.qute.TemplateInstance;
+
+/**
+ * What a screen puts into the frame.
+ *
+ * @param live whether the browser is to keep it up to date
+ */
+public record Page(Section section, String title, boolean live, TemplateInstance body) {
+    /** The entries of the navigation. */
+    public enum Section {
+        OVERVIEW(Role.VIEWER),
+        TIMELINE(Role.VIEWER),
+        JOBS(Role.VIEWER),
+        SUBMIT(Role.VIEWER),
+        DEVICES(Role.VIEWER),
+        MODELS(Role.VIEWER),
+        PLANNER(Role.VIEWER),
+        ADMIN(Role.ADMIN);
+
+        private final Role role;
+
+        Section(Role role) {
+            this.role = role;
+        }
+
+        boolean openTo(Grant grant) {
+            return grant.role().compareTo(role) >= 0;
+        }
+
+        public String href() {
+            return this == OVERVIEW ? "/" : "/" + Words.of(this);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.ridge.server.dashboard;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.ridge.api.Problem;
+import dev.ridge.formats.BadInput;
+import dev.ridge.formats.Sizes;
+import dev.ridge.server.auth.Sessions;
+import dev.ridge.server.dashboard.forms.Filled;
+import dev.ridge.server.dashboard.jobs.Estimates;
+import dev.ridge.server.web.Rebuff;
+import io.quarkus.arc.All;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.ext.web.Route;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** Every address of the dashboard. They are Vert.x's routes, as Jakarta REST serves only what is under {@code /api/v1}. */
+@ApplicationScoped
+class Routes {
+    private static final String NOT_THE_API = "(?s)(?!/api/|/q/).*";
+    private static final int MAX_FORM_BYTES = 1 << 20;
+
+    private final List<Screen> screens;
+    private final Usher usher;
+    private final Entrance entrance;
+    private final Estimates estimates;
+
+    Routes(@All List<Screen> screens, Usher usher, Entrance entrance, Estimates estimates) {
+        this.screens = screens;
+        this.usher = usher;
+        this.entrance = entrance;
+        this.estimates = estimates;
+    }
+
+    void install(@Observes Router router) {
+        router.getWithRegex(Assets.ROUTE).blockingHandler(Assets::serve, false);
+        // Only a GET spends a link, and a HEAD that looks it over does not.
+        router.get(Sessions.LINK_PATH).blockingHandler(entrance::open, false);
+        post(router, Sessions.LINK_PATH, false, entrance::signIn);
+        post(router, "/sign-out", false, (context, body) -> entrance.signOut(context));
+        post(router, "/forms/read", false, (context, body) -> Filled.of(body).read());
+        post(router, "/forms/estimate", true, (context, body) -> estimates.preview(Filled.of(body)));
+        screens.forEach(screen -> page(router.route(screen.path()), screen::show));
+        page(router.routeWithRegex(NOT_THE_API), visit -> {
+            throw new Rebuff(
+                    Response.Status.NOT_FOUND, "There is no page at this address. The REST API is under /api/v1.");
+        });
+        router.routeWithRegex(NOT_THE_API).failureHandler(Routes::failed);
+    }
+
+    private void page(Route route, Function<Visit, Page> screen) {
+        route.method(HttpMethod.GET)
+                .method(HttpMethod.HEAD)
+                .blockingHandler(context -> usher.show(context, screen), false);
+    }
+
+    private void post(Router router, String path, boolean signedIn, BiFunction<RoutingContext, byte[], Record> action) {
+        router.post(path)
+                .handler(BodyHandler.create(false).setBodyLimit(MAX_FORM_BYTES))
+                .blockingHandler(
+                        context -> usher.answer(context, signedIn, body -> action.apply(context, body)), false);
+    }
+
+    /** What fails before a request reaches the usher, or without one. */
+    private static void failed(RoutingContext context) {
+        Throwable cause = switch (context.statusCode()) {
+            case 413 -> new Rebuff(413, "A form may hold " + Sizes.format(MAX_FORM_BYTES) + " of text at most.");
+            case 400 -> new BadInput("The request is malformed.");
+            default ->
+                requireNonNullElseGet(
+                        context.failure(), () -> new Rebuff(context.statusCode(), "The request was refused."));
+        };
+        Problem problem = Usher.problem(cause, context);
+        if (context.request().method().equals(HttpMethod.POST)) {
+            Replies.json(context, problem.status(), problem);
+        } else {
+            Replies.html(context, problem.status(), Frames.mishap(problem, null));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.ridge.server.dashboard.fleet;
+
+import dev.ridge.api.Checkup;
+import dev.ridge.fleet.doctor.Diagnosis;
+import dev.ridge.server.dashboard.Page;
+import dev.ridge.server.dashboard.Pager;
+import dev.ridge.server.dashboard.Screen;
+import dev.ridge.server.dashboard.Tab;
+import dev.ridge.server.dashboard.Visit;
+import dev.ridge.server.devices.FleetResource;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.List;
+
+/** The doctor's findings, for the whole fleet. */
+@ApplicationScoped
+class DoctorScreen implements Screen {
+    private static final int PER_PAGE = 50;
+
+    private final FleetResource fleet;
+
+    @CheckedTemplate(basePath = "pages")
+    record Findings(List<Tab> tabs, Checkup checkup, List<Diagnosis> findings, Pager pager)
+            implements TemplateInstance {}
+
+    DoctorScreen(FleetResource fleet) {
+        this.fleet = fleet;
+    }
+
+    @Override
+    public String path() {
+        return "/doctor";
+    }
+
+    @Override
+    public Page show(Visit visit) {
+        Checkup checkup = fleet.doctor();
+        Pager.Part<Diagnosis> part = Pager.cut(checkup.items(), PER_PAGE, visit);
+        return new Page(
+                Page.Section.DEVICES,
+                "Doctor",
+                true,
+                new Findings(InventoryScreen.tabs(visit), checkup, part.items(), part.pager()));
+    }
+}

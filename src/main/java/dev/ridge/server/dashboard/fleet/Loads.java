@@ -1,0 +1,46 @@
+package dev.ridge.server.dashboard.fleet;
+
+import dev.ridge.server.dashboard.Queries;
+import dev.ridge.server.telemetry.Sensors;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Instant;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What the cards' sensors say now. Of each reading, it fetches only what a list shows. */
+@ApplicationScoped
+public class Loads {
+    private final Queries queries;
+
+    /** One card's. */
+    public record Load(
+            @Nullable Double share,
+            @Nullable Double watts,
+            @Nullable Double celsius) {
+        public static final Load UNKNOWN = new Load(null, null, null);
+    }
+
+    Loads(Queries queries) {
+        this.queries = queries;
+    }
+
+    /** By device. */
+    public Map<String, Load> now(Instant now) {
+        return queries
+                .list(
+                        """
+                        select device_id, cast(reading -> 'utilisationPercent' as float8) / 100,
+                               cast(reading -> 'powerWatts' as float8), cast(reading -> 'temperatureC' as float8)
+                        from sensors where heard_at > ?""",
+                        row -> Map.entry(
+                                row.getString(1),
+                                new Load(
+                                        row.getObject(2, Double.class),
+                                        row.getObject(3, Double.class),
+                                        row.getObject(4, Double.class))),
+                        now.minus(Sensors.FRESH))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+}

@@ -1,0 +1,161 @@
+package dev.ridge.server.dashboard.forms;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.ridge.api.Dependencies;
+import dev.ridge.api.Json;
+import dev.ridge.api.PlanRequest;
+import dev.ridge.formats.Durations;
+import dev.ridge.formats.Money;
+import dev.ridge.formats.Numbers;
+import dev.ridge.formats.Sizes;
+import dev.ridge.formats.Times;
+import dev.ridge.formats.Words;
+import dev.ridge.server.dispatch.Dispatcher;
+import dev.ridge.workload.JobArray;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** How a field is typed. Each reads what the command line reads, by the same parsers. */
+public enum Notation {
+    TEXT(Control.LINE),
+    SECRET(Control.PASSWORD),
+    CHOICE(Control.SELECT),
+    FLAG(Control.CHECKBOX),
+    WHOLE(Control.LINE),
+    REAL(Control.LINE),
+    MONEY(Control.LINE),
+    DURATION(Control.LINE),
+    MEMORY(Control.LINE),
+
+    /** A moment, or a length of time from now. */
+    DEADLINE(Control.LINE),
+
+    /** A moment, or a length of time before now. */
+    PAST(Control.LINE),
+    DIMS(Control.LINE),
+    REALS(Control.LINE),
+
+    /** Names that commas part. */
+    NAMES(Control.LINE),
+
+    /** Names that semicolons part, for those that may hold a comma. */
+    CARDS(Control.LINE),
+    ARRAY(Control.LINE),
+    DEPENDENCIES(Control.LINE),
+    COMMAND(Control.AREA),
+    VARIABLES(Control.AREA),
+
+    /** The text of a file. */
+    SHEET(Control.AREA),
+
+    /** The same, from a file that the browser reads. */
+    FILE(Control.FILE),
+
+    /** A path on the nodes, or the id of a file that the browser uploads. */
+    UPLOAD(Control.UPLOAD);
+
+    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+    private final Control control;
+
+    enum Control {
+        LINE,
+        PASSWORD,
+        SELECT,
+        CHECKBOX,
+        AREA,
+        FILE,
+        UPLOAD
+    }
+
+    Notation(Control control) {
+        this.control = control;
+    }
+
+    Control control() {
+        return control;
+    }
+
+    /** Whether it is kept in the page's address. A command is not: it may hold secrets, and a link must not fill one in for somebody else. */
+    public boolean shared() {
+        return control != Control.PASSWORD && control != Control.AREA && control != Control.FILE;
+    }
+
+    /** Of text that is not blank. */
+    JsonNode read(String typed) {
+        String text = typed.strip();
+        return Json.MAPPER.valueToTree(
+                switch (this) {
+                    case TEXT, SECRET, CHOICE, UPLOAD -> text;
+                    case FLAG -> Words.onOrOff(text);
+                    case WHOLE -> Numbers.whole(text);
+                    case REAL -> Numbers.real(text);
+                    case MONEY -> Money.amount(text);
+                    case DURATION -> Durations.parse(text).toSeconds();
+                    case MEMORY -> Sizes.parseMib(text);
+                    case DEADLINE -> moment(text, 1);
+                    case PAST -> moment(text, -1);
+                    case DIMS -> parts(text, "[xX*,×]").map(Numbers::whole).toList();
+                    case REALS -> parts(text, "[,;\\s]").map(Numbers::real).toList();
+                    case NAMES -> parts(text, ",").toList();
+                    case CARDS -> parts(text, ";").toList();
+                    case ARRAY -> JobArray.parse(text);
+                    case DEPENDENCIES -> Dependencies.parse(text.replace(" ", ""));
+                    case COMMAND -> ShellText.argv(text);
+                    case VARIABLES -> ShellText.variables(typed);
+                    case SHEET, FILE -> new PlanRequest.Text(null, typed);
+                });
+    }
+
+    /** The value that clears the field. */
+    JsonNode nothing() {
+        return this == NAMES ? NODES.arrayNode() : this == FLAG ? NODES.booleanNode(false) : NODES.nullNode();
+    }
+
+    /** Text that reads as this value. */
+    String write(JsonNode value) {
+        return switch (this) {
+            case FLAG -> value.asBoolean() ? "on" : "";
+            case REAL, MONEY -> Numbers.exact(value.asDouble());
+            case DURATION ->
+                Duration.ofSeconds(value.asLong()).toString().substring(2).toLowerCase(Locale.ROOT);
+            case DIMS -> String.join("x", texts(value));
+            case REALS, NAMES -> String.join(", ", texts(value));
+            case ARRAY -> array(Json.MAPPER.convertValue(value, JobArray.class));
+            case COMMAND -> ShellText.line(texts(value));
+            case VARIABLES ->
+                value.propertyStream()
+                        .map(variable ->
+                                variable.getKey() + "=" + variable.getValue().asText())
+                        .collect(Collectors.joining("\n"));
+            default -> value.asText();
+        };
+    }
+
+    private static Stream<String> parts(String text, String separator) {
+        return Stream.of(text.split(separator, -1)).map(String::strip).filter(part -> !part.isEmpty());
+    }
+
+    private static List<String> texts(JsonNode list) {
+        return list.valueStream().map(JsonNode::asText).toList();
+    }
+
+    private static Instant moment(String text, int sign) {
+        return text.matches("\\d{4}-.*")
+                ? Times.parse(text, ZoneOffset.UTC)
+                : Dispatcher.now().plus(Durations.parse(text).multipliedBy(sign));
+    }
+
+    private static String array(JobArray array) {
+        String indexes = array.indexes() != null
+                ? array.indexes().stream().map(String::valueOf).collect(Collectors.joining(","))
+                : array.from() + "-" + array.to() + (array.step() == null ? "" : ":" + array.step());
+        return indexes + (array.maxRunning() == null ? "" : "%" + array.maxRunning());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.ridge.server.dashboard.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ridge.api.Estimate;
+import dev.ridge.formats.BadInput;
+import dev.ridge.server.dashboard.forms.Filled;
+import dev.ridge.server.jobs.JobsResource;
+import dev.ridge.server.web.Rebuff;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.io.ByteArrayInputStream;
+import java.util.List;
+
+/** The estimate beside a form that is being filled in. */
+@ApplicationScoped
+public class Estimates {
+    private final JobsResource jobs;
+
+    /** A form that is not yet right is the usual case, so its errors are an answer like any other. */
+    public record Preview(String html, List<String> errors) {}
+
+    @CheckedTemplate(basePath = "pages")
+    record EstimatePart(Picture picture) implements TemplateInstance {}
+
+    Estimates(JobsResource jobs) {
+        this.jobs = jobs;
+    }
+
+    public Preview preview(Filled form) {
+        Filled.Body body = form.read();
+        if (!body.errors().isEmpty()) {
+            return new Preview("", body.errors());
+        }
+        try {
+            Estimate estimate = jobs.estimate(
+                    new ByteArrayInputStream(body.json().toString().getBytes(UTF_8)));
+            return new Preview(new EstimatePart(Picture.of(estimate)).render(), List.of());
+        } catch (BadInput | Rebuff e) {
+            return new Preview("", List.of(String.valueOf(e.getMessage())));
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.ridge.server.dashboard.jobs;
+
+import dev.ridge.api.Job;
+import dev.ridge.api.Json;
+import dev.ridge.api.StoredFile;
+import dev.ridge.server.auth.Grant;
+import dev.ridge.server.dashboard.Address;
+import dev.ridge.server.dashboard.Page;
+import dev.ridge.server.dashboard.Screen;
+import dev.ridge.server.dashboard.Visit;
+import dev.ridge.server.dashboard.forms.Field;
+import dev.ridge.server.dashboard.forms.Notation;
+import dev.ridge.server.files.FileStore;
+import dev.ridge.server.jobs.JobsResource;
+import dev.ridge.server.web.Rebuff;
+import dev.ridge.workload.BuiltIn;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One job. Its log is fetched by the browser, from the API. */
+@ApplicationScoped
+class JobScreen implements Screen {
+    private static final List<Field> CHANGES = List.of(
+            Field.of("priority", "Priority", Notation.WHOLE),
+            Field.of("timeLimitSeconds", "Time limit", Notation.DURATION).like("none"),
+            Field.of("held", "Hold it in the queue", Notation.FLAG));
+
+    private final JobsResource jobs;
+    private final FileStore files;
+
+    /**
+     * What a job wrote.
+     *
+     * @param file null for a path on the nodes, and for a file that has been removed
+     */
+    public record Output(String name, @Nullable StoredFile file, boolean onNodes) {}
+
+    /**
+     * The page.
+     *
+     * @param own whether the visitor may read and change it
+     * @param again the job to submit anew, as JSON; only for its owner, as it would run under the account of whoever sends it
+     */
+    @CheckedTemplate(basePath = "pages")
+    record OneJob(
+            Visit visit,
+            Job job,
+            JobLine line,
+            boolean own,
+            Picture picture,
+            List<String> needs,
+            @Nullable Output output,
+            String log,
+            List<Field> changes,
+            @Nullable String again,
+            @Nullable Address edit)
+            implements TemplateInstance {}
+
+    JobScreen(JobsResource jobs, FileStore files) {
+        this.jobs = jobs;
+        this.files = files;
+    }
+
+    @Override
+    public String path() {
+        return "/jobs/:id";
+    }
+
+    @Override
+    public Page show(Visit visit) {
+        Job job = jobs.get(visit.inPath("id"), null).toCompletableFuture().join();
+        JobLine line = new JobLine(job);
+        boolean mine = visit.mayAct() && job.owner().equals(visit.grant().owner());
+        long task = visit.whole("task", -1, 0, Integer.MAX_VALUE);
+        return new Page(
+                Page.Section.JOBS,
+                "Job " + job.id(),
+                !job.state().ended(),
+                new OneJob(
+                        visit,
+                        job,
+                        line,
+                        visit.grant().mayChange(job.owner()),
+                        Picture.of(jobs.explain(visit.inPath("id"))),
+                        needs(job),
+                        output(job, visit.grant()).orElse(null),
+                        "/api/v1/jobs/" + job.id() + "/logs" + (task < 0 ? "" : "?task=" + task),
+                        Field.from(job, CHANGES),
+                        mine && job.state().ended() ? Json.write(line.again()) : null,
+                        mine && line.editable()
+                                ? SubmitForm.of(job.workload()).address().with("from", Long.toString(job.id()))
+                                : null));
+    }
+
+    /** Each requirement that it has, under its label in the form. */
+    private static List<String> needs(Job job) {
+        return Field.from(job, SubmitForm.NEEDS).stream()
+                .filter(field -> !field.value().isEmpty())
+                .map(field -> field.label()
+                        + (field.notation() == Notation.FLAG ? "" : ": " + field.value())
+                        + (field.notation() == Notation.MEMORY ? " MiB" : ""))
+                .toList();
+    }
+
+    private Optional<Output> output(Job job, Grant reader) {
+        return Optional.ofNullable(job.result()).map(Job.Result::output).map(where -> {
+            if (BuiltIn.shared(where)) {
+                return new Output(where, null, true);
+            }
+            String name = BuiltIn.outputOf(job.workload()).orElse(where);
+            try {
+                return new Output(name, files.get(where, reader::mayChange), false);
+            } catch (Rebuff removed) {
+                return new Output(name, null, false);
+            }
+        });
+    }
+}

@@ -1,0 +1,89 @@
+package dev.ridge.server.dashboard.jobs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ridge.api.Job;
+import dev.ridge.api.Json;
+import dev.ridge.formats.Words;
+import dev.ridge.server.dashboard.Address;
+import dev.ridge.server.dashboard.Page;
+import dev.ridge.server.dashboard.Screen;
+import dev.ridge.server.dashboard.Tab;
+import dev.ridge.server.dashboard.Visit;
+import dev.ridge.server.dashboard.forms.Field;
+import dev.ridge.server.dashboard.forms.FieldGroup;
+import dev.ridge.server.jobs.JobsResource;
+import dev.ridge.server.web.Params;
+import dev.ridge.server.web.Rebuff;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A workload's form, filled in from the address, or {@code from} one of the visitor's own jobs. */
+@ApplicationScoped
+class SubmitScreen implements Screen {
+    private final JobsResource jobs;
+
+    @CheckedTemplate(basePath = "pages")
+    record Submit(
+            Visit visit,
+            List<Tab> tabs,
+            SubmitForm form,
+            @Nullable Address sample,
+            List<Field> fields,
+            List<FieldGroup> groups)
+            implements TemplateInstance {}
+
+    SubmitScreen(JobsResource jobs) {
+        this.jobs = jobs;
+    }
+
+    @Override
+    public String path() {
+        return "/submit";
+    }
+
+    @Override
+    public Page show(Visit visit) {
+        SubmitForm form = requireNonNullElse(Params.word("type", visit.text("type"), SubmitForm.class), SubmitForm.FFT);
+        JsonNode earlier = earlier(visit);
+        UnaryOperator<List<Field>> filled = fields ->
+                fields.stream().map(field -> field.from(earlier).from(visit)).toList();
+        return new Page(
+                Page.Section.SUBMIT,
+                "Submit",
+                false,
+                new Submit(
+                        visit,
+                        Stream.of(SubmitForm.values())
+                                .map(each ->
+                                        new Tab(each.label(), each.address().toString(), each == form))
+                                .toList(),
+                        form,
+                        form.sample().isEmpty()
+                                ? null
+                                : new Address(path(), form.sample()).with("type", Words.of(form)),
+                        filled.apply(form.main()),
+                        List.of(
+                                new FieldGroup("More of the workload", filled.apply(form.details())),
+                                new FieldGroup("What it needs", filled.apply(SubmitForm.NEEDS)),
+                                new FieldGroup("In the queue", filled.apply(form.queueing())))));
+    }
+
+    private JsonNode earlier(Visit visit) {
+        if (visit.text("from").isEmpty()) {
+            return Json.MAPPER.createObjectNode();
+        }
+        Job job = jobs.get(visit.text("from"), null).toCompletableFuture().join();
+        if (!job.owner().equals(visit.grant().owner())) {
+            throw new Rebuff(Response.Status.FORBIDDEN, "Job " + job.id() + " is " + job.owner() + "'s.");
+        }
+        return Json.MAPPER.valueToTree(new JobLine(job).again());
+    }
+}

@@ -1,0 +1,141 @@
+package dev.ridge.server.dashboard.models;
+
+import dev.ridge.api.Accuracy;
+import dev.ridge.fleet.Device;
+import dev.ridge.formats.Numbers;
+import dev.ridge.model.Strength;
+import dev.ridge.model.Work;
+import dev.ridge.server.dashboard.Page;
+import dev.ridge.server.dashboard.Pager;
+import dev.ridge.server.dashboard.Plot;
+import dev.ridge.server.dashboard.Queries;
+import dev.ridge.server.dashboard.Screen;
+import dev.ridge.server.dashboard.Visit;
+import dev.ridge.server.devices.FleetView;
+import dev.ridge.server.dispatch.Glimpses;
+import dev.ridge.server.jobs.Hindsight;
+import dev.ridge.workload.BuiltIn;
+import dev.ridge.workload.Debayer;
+import dev.ridge.workload.Fft;
+import dev.ridge.workload.Nbody;
+import dev.ridge.workload.Precision;
+import dev.ridge.workload.Stencil;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Relative speed, application by card; and predicted against actual times. {@code q} narrows both to some applications. */
+@ApplicationScoped
+class ModelsScreen implements Screen {
+    private static final int PER_PAGE = 20;
+    private static final int MOST_MODELS = 24;
+    private static final int MOST_ACCURACIES = 30;
+
+    /** Long enough for the time to start not to count. */
+    private static final List<BuiltIn> TYPICAL = List.of(
+            Fft.of(Precision.FP64, Fft.Kind.C2C, 256L, 256L).times(1_000_000),
+            Nbody.of(Precision.FP32, 65_536).times(10_000),
+            Stencil.of(Precision.FP32, 4096L, 4096L).times(100_000),
+            Debayer.of(16, 3840, 2160).times(100_000));
+
+    private final Glimpses glimpses;
+    private final Queries queries;
+    private final Hindsight hindsight;
+
+    /** The devices of one model, and the most typical of them. */
+    public record Group(Device example, int devices) {}
+
+    @CheckedTemplate(basePath = "pages")
+    record Speeds(
+            Visit visit,
+            List<Group> models,
+            int omittedModels,
+            List<HeatRow> rows,
+            Pager pager,
+            Plot scatter,
+            List<Accuracy> accuracies)
+            implements TemplateInstance {}
+
+    ModelsScreen(Glimpses glimpses, Queries queries, Hindsight hindsight) {
+        this.glimpses = glimpses;
+        this.queries = queries;
+        this.hindsight = hindsight;
+    }
+
+    @Override
+    public String path() {
+        return "/models";
+    }
+
+    @Override
+    public Page show(Visit visit) {
+        String wanted = visit.text("q").toLowerCase(Locale.ROOT);
+        List<Group> all = groups(glimpses.fleet());
+        List<Group> models = all.stream()
+                .limit(MOST_MODELS)
+                .sorted(Comparator.comparingDouble(
+                        group -> -Strength.of(group.example()).overall()))
+                .toList();
+        List<Device> examples = models.stream().map(Group::example).toList();
+        Stream<Work> builtIn = TYPICAL.stream()
+                .filter(workload -> workload.type().contains(wanted))
+                .map(Work.Kernel::new);
+        Pager.Part<Work> part =
+                Pager.cut(Stream.concat(applications(wanted).stream(), builtIn).toList(), PER_PAGE, visit);
+        return new Page(
+                Page.Section.MODELS,
+                "Models",
+                true,
+                new Speeds(
+                        visit,
+                        models,
+                        all.size() - models.size(),
+                        part.items().stream()
+                                .map(work -> HeatRow.of(work, glimpses.predict(work, examples)))
+                                .toList(),
+                        part.pager(),
+                        ScatterPlot.read(queries, wanted),
+                        hindsight.accuracy().items().stream()
+                                .filter(accuracy -> accuracy.workload()
+                                        .toLowerCase(Locale.ROOT)
+                                        .contains(wanted))
+                                .sorted(Comparator.comparingInt(accuracy -> -accuracy.jobs()))
+                                .limit(MOST_ACCURACIES)
+                                .toList()));
+    }
+
+    /** GPUs first, and of those the most numerous. */
+    private static List<Group> groups(FleetView fleet) {
+        return fleet.entries().stream()
+                .filter(entry -> entry.known().mayServe())
+                .collect(Collectors.groupingBy(entry -> entry.device().model(), TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(like -> new Group(
+                        Collections.min(like, Comparator.comparingDouble(entry -> Math.abs(Math.log(entry.lag()))))
+                                .device(),
+                        like.size()))
+                .sorted(Comparator.comparing((Group group) -> !group.example().gpu())
+                        .thenComparingInt(group -> -group.devices()))
+                .toList();
+    }
+
+    /** Of the latest runs, those with the most first, each at its usual size. */
+    private List<Work> applications(String wanted) {
+        return queries.list(
+                """
+                select body ->> 'application', exp(avg(ln(cast(body -> 'units' as float8))))
+                from (select body from measurements where series like 'program %' and series ilike ? order by id desc limit 10000) latest
+                where body ->> 'application' ilike ? group by 1 order by count(*) desc, 1""",
+                row -> new Work.Program(row.getString(1), true, Double.parseDouble(Numbers.brief(row.getDouble(2))), 1),
+                Queries.containing(wanted),
+                Queries.containing(wanted));
+    }
+}

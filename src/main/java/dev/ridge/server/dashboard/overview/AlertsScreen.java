@@ -1,0 +1,41 @@
+package dev.ridge.server.dashboard.overview;
+
+import dev.ridge.api.Alert;
+import dev.ridge.server.alerts.Alerts;
+import dev.ridge.server.dashboard.Page;
+import dev.ridge.server.dashboard.Pager;
+import dev.ridge.server.dashboard.Screen;
+import dev.ridge.server.dashboard.Tab;
+import dev.ridge.server.dashboard.Visit;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.List;
+
+/** All alerts, where the overview has room for a few. */
+@ApplicationScoped
+class AlertsScreen implements Screen {
+    private static final int PER_PAGE = 50;
+
+    private final Alerts alerts;
+
+    @CheckedTemplate(basePath = "pages")
+    record AllAlerts(Visit visit, List<Tab> tabs, List<Alert> alerts, Pager pager) implements TemplateInstance {}
+
+    AlertsScreen(Alerts alerts) {
+        this.alerts = alerts;
+    }
+
+    @Override
+    public String path() {
+        return "/alerts";
+    }
+
+    @Override
+    public Page show(Visit visit) {
+        Pager.Part<Alert> part =
+                Pager.cut(alerts.list(!visit.text("all").isEmpty()).items(), PER_PAGE, visit);
+        List<Tab> tabs = List.of(Tab.setting(visit, "all", "", "Open"), Tab.setting(visit, "all", "true", "All"));
+        return new Page(Page.Section.OVERVIEW, "Alerts", true, new AllAlerts(visit, tabs, part.items(), part.pager()));
+    }
+}

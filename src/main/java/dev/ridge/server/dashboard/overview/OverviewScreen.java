@@ -1,0 +1,154 @@
+package dev.ridge.server.dashboard.overview;
+
+import dev.ridge.api.Alert;
+import dev.ridge.server.alerts.Alerts;
+import dev.ridge.server.dashboard.Address;
+import dev.ridge.server.dashboard.Page;
+import dev.ridge.server.dashboard.Queries;
+import dev.ridge.server.dashboard.Screen;
+import dev.ridge.server.dashboard.Show;
+import dev.ridge.server.dashboard.Visit;
+import dev.ridge.server.dashboard.fleet.Listed;
+import dev.ridge.server.dashboard.fleet.Loads;
+import dev.ridge.server.dashboard.fleet.Roster;
+import dev.ridge.server.dashboard.fleet.Spell;
+import dev.ridge.server.dashboard.fleet.Spells;
+import dev.ridge.server.devices.FleetView;
+import dev.ridge.server.dispatch.Glimpses;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Every device as a tile, by node. In a large fleet a tile shrinks to its state. */
+@ApplicationScoped
+class OverviewScreen implements Screen {
+    private static final int MOST_FULL_TILES = 160;
+    private static final int ALERTS_SHOWN = 4;
+
+    private final Glimpses glimpses;
+    private final Loads loads;
+    private final Spells spells;
+    private final Alerts alerts;
+    private final Queries queries;
+    private final Savings savings;
+
+    /** {@code progress} is its job's, by the predicted time. */
+    public record Tile(
+            Listed device,
+            Loads.Load load,
+            @Nullable Spell spell,
+            @Nullable Double progress) {
+        public String loadText() {
+            return load.share() == null ? "" : Show.percent(load.share()) + " load";
+        }
+
+        /** For a tile that has no room for words. */
+        public String summary() {
+            return device.model() + ": " + device.state() + (device.job() == null ? "" : ", job " + device.job())
+                    + (load.share() == null ? "" : ", " + loadText());
+        }
+    }
+
+    /** One node's tiles. */
+    public record Rack(String node, String href, List<Tile> tiles) {}
+
+    /** Of the GPUs that could take work. Without any, of the CPUs. */
+    public record Use(long busy, long serving, String noun) {
+        static Use of(FleetView fleet) {
+            List<FleetView.Entry> serving = fleet.entries().stream()
+                    .filter(entry -> entry.device().state().inService() || entry.job() != null)
+                    .toList();
+            boolean gpus = serving.stream().anyMatch(entry -> entry.device().gpu());
+            List<FleetView.Entry> counted = serving.stream()
+                    .filter(entry -> entry.device().gpu() == gpus)
+                    .toList();
+            return new Use(
+                    counted.stream().filter(entry -> entry.job() != null).count(),
+                    counted.size(),
+                    gpus ? "GPUs" : "Devices");
+        }
+
+        public Double share() {
+            return (double) busy / Math.max(1, serving);
+        }
+    }
+
+    @CheckedTemplate(basePath = "pages")
+    record Overview(
+            Visit visit,
+            Use use,
+            QueueFigures queue,
+            @Nullable Saving saving,
+            List<Alert> alerts,
+            long openAlerts,
+            Roster roster,
+            List<Rack> racks,
+            boolean compact)
+            implements TemplateInstance {}
+
+    OverviewScreen(Glimpses glimpses, Loads loads, Spells spells, Alerts alerts, Queries queries, Savings savings) {
+        this.glimpses = glimpses;
+        this.loads = loads;
+        this.spells = spells;
+        this.alerts = alerts;
+        this.queries = queries;
+        this.savings = savings;
+    }
+
+    @Override
+    public String path() {
+        return "/";
+    }
+
+    @Override
+    public Page show(Visit visit) {
+        FleetView fleet = glimpses.fleet();
+        Roster roster = Roster.of(fleet, visit);
+        boolean compact = roster.devices().size() > MOST_FULL_TILES;
+        return new Page(
+                Page.Section.OVERVIEW,
+                "Overview",
+                true,
+                new Overview(
+                        visit,
+                        Use.of(fleet),
+                        QueueFigures.read(queries, visit.now()),
+                        savings.latest(fleet).orElse(null),
+                        alerts.list(false).items().stream().limit(ALERTS_SHOWN).toList(),
+                        alerts.open().values().stream()
+                                .mapToLong(count -> count)
+                                .sum(),
+                        roster,
+                        racks(visit, roster.devices(), compact),
+                        compact));
+    }
+
+    private List<Rack> racks(Visit visit, List<Listed> devices, boolean compact) {
+        Map<String, Loads.Load> now = loads.now(visit.now());
+        Map<String, Spell> running = compact
+                ? Map.of()
+                : spells.running(devices).stream()
+                        .collect(Collectors.toMap(Spell::deviceId, spell -> spell, (first, later) -> first));
+        Map<String, List<Tile>> byNode = new LinkedHashMap<>();
+        for (Listed device : devices) {
+            Spell spell = device.job() == null ? null : running.get(device.id());
+            byNode.computeIfAbsent(device.node(), node -> new ArrayList<>())
+                    .add(new Tile(
+                            device,
+                            now.getOrDefault(device.id(), Loads.Load.UNKNOWN),
+                            spell,
+                            spell == null ? null : spell.progress(visit.now())));
+        }
+        Address list = Address.of(compact ? "/" : "/devices");
+        return byNode.entrySet().stream()
+                .map(node ->
+                        new Rack(node.getKey(), list.with("node", node.getKey()).toString(), node.getValue()))
+                .toList();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.ridge.server.dashboard.overview;
+
+import dev.ridge.formats.Durations;
+import dev.ridge.server.dashboard.Queries;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How deep the queue is, and how long jobs wait in it.
+ *
+ * @param tasks the queued ones, of which an array has many
+ * @param blocked the queued jobs that are held, or wait for others
+ * @param oldestSeconds how long the longest wait so far has been, of the jobs that are free to start
+ */
+public record QueueFigures(
+        long jobs, long tasks, long blocked, @Nullable Double oldestSeconds, Waits waits) {
+    /** Of the latest attempts of the last day. */
+    public record Waits(
+            long attempts,
+            @Nullable Double medianSeconds,
+            @Nullable Double ninetiethSeconds) {}
+
+    static QueueFigures read(Queries queries, Instant now) {
+        Waits waits = queries.list(
+                        """
+                        select count(*), percentile_cont(0.5) within group (order by waited_seconds),
+                               percentile_cont(0.9) within group (order by waited_seconds)
+                        from (select waited_seconds, started_at from attempts order by id desc limit 5000) latest where started_at > ?""",
+                        row -> new Waits(
+                                row.getLong(1), row.getObject(2, Double.class), row.getObject(3, Double.class)),
+                        now.minus(Duration.ofDays(1)))
+                .get(0);
+        return queries.list(
+                        """
+                        select count(*), coalesce(sum(queued), 0), count(*) filter (where held or awaits is not null),
+                               min(released_at) filter (where not held and awaits is null) as oldest
+                        from jobs where state in ('QUEUED', 'RUNNING') and queued > 0""",
+                        row -> new QueueFigures(
+                                row.getLong(1),
+                                row.getLong(2),
+                                row.getLong(3),
+                                Optional.ofNullable(Queries.optionalTime(row, "oldest"))
+                                        .map(since -> Durations.seconds(since, now))
+                                        .orElse(null),
+                                waits))
+                .get(0);
+    }
+}

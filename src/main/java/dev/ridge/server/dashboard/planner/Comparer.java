@@ -1,0 +1,87 @@
+package dev.ridge.server.dashboard.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.api.Json;
+import dev.ridge.api.TimingsFile;
+import dev.ridge.capacity.Comparison;
+import dev.ridge.fleet.Catalog;
+import dev.ridge.fleet.Device;
+import dev.ridge.model.Measurement;
+import dev.ridge.model.Predictor;
+import dev.ridge.model.Work;
+import dev.ridge.server.dashboard.Queries;
+import dev.ridge.server.devices.FleetView;
+import dev.ridge.workload.Fft;
+import dev.ridge.workload.JobSpec;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Compares cards by what the server has measured. The cards are on paper, so they get a predictor of their own and never meet the planner's. */
+@ApplicationScoped
+class Comparer {
+    private static final int MOST_MEASUREMENTS = 2000;
+    private static final Duration KEPT = Duration.ofMinutes(5);
+
+    private final Queries queries;
+    private final Map<String, Taught> byTopic = new HashMap<>();
+
+    private record Taught(Predictor predictor, Instant at) {}
+
+    Comparer(Queries queries) {
+        this.queries = queries;
+    }
+
+    synchronized Comparison compare(JobSpec job, List<String> cards, Catalog catalog, FleetView fleet) {
+        Work work = Work.of(job.workload(), "");
+        Instant now = Instant.now();
+        byTopic.values().removeIf(taught -> taught.at().plus(KEPT).isBefore(now));
+        // A kernel's model takes a while to fit, and an application's does not.
+        Predictor predictor = work instanceof Work.Kernel
+                ? byTopic.computeIfAbsent(work.topic(), topic -> new Taught(taught(work, catalog, fleet), now))
+                        .predictor()
+                : taught(work, catalog, fleet);
+        return Comparison.of(work, job.requires(), cards, predictor, catalog, card -> price(card, fleet));
+    }
+
+    private Predictor taught(Work work, Catalog catalog, FleetView fleet) {
+        String topic = Queries.literal(work.topic());
+        String[] series = work instanceof Work.Kernel
+                ? new String[] {topic + " %", "imported " + topic + " on %", "calibration %"}
+                : new String[] {"program " + topic + " on %"};
+        List<Measurement> evidence = queries.list(
+                "select body from (select id, body from measurements where series like any(?) order by id desc limit ?) latest order by id",
+                row -> Json.read(row.getString(1), Measurement.class),
+                series,
+                MOST_MEASUREMENTS);
+        Predictor predictor = new Predictor(catalog, Runnable::run);
+        Set<String> models = new HashSet<>();
+        fleet.entries().stream()
+                .map(FleetView.Entry::known)
+                .filter(known -> known.care().imported() == null
+                        && (models.add(known.device().model()) || known.calibration() != null))
+                .forEach(known -> predictor.deviceChanged(known.device()));
+        if (work instanceof Work.Kernel kernel && kernel.workload() instanceof Fft) {
+            TimingsFile.shipped().forEach(predictor::learn);
+        }
+        evidence.forEach(predictor::learn);
+        return predictor;
+    }
+
+    /** What an admin has noted for such a card of the fleet. */
+    private static Optional<Double> price(Device card, FleetView fleet) {
+        return fleet.entries().stream()
+                .filter(entry -> entry.known().care().settings().price() != null
+                        && Objects.equals(entry.device().card(), card.card()))
+                .map(entry -> requireNonNull(entry.known().care().settings().price()) * card.gpusOnBoard())
+                .findFirst();
+    }
+}

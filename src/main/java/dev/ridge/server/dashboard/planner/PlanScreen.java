@@ -1,0 +1,57 @@
+package dev.ridge.server.dashboard.planner;
+
+import dev.ridge.api.PlanRun;
+import dev.ridge.capacity.purchase.CapacityPlan;
+import dev.ridge.capacity.report.PlanProse;
+import dev.ridge.capacity.report.PlanSheets;
+import dev.ridge.capacity.report.Sheet;
+import dev.ridge.server.dashboard.Page;
+import dev.ridge.server.dashboard.Plot;
+import dev.ridge.server.dashboard.Screen;
+import dev.ridge.server.dashboard.Tab;
+import dev.ridge.server.dashboard.Visit;
+import dev.ridge.server.plans.PlansResource;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One plan: its progress, and then its result. */
+@ApplicationScoped
+class PlanScreen implements Screen {
+    private final PlansResource plans;
+
+    /** What is shown of a plan that has been made. */
+    public record Outcome(CapacityPlan plan, PlanProse prose, List<Plot> plots, List<Sheet> sheets) {}
+
+    @CheckedTemplate(basePath = "pages")
+    record OnePlan(
+            Visit visit,
+            List<Tab> tabs,
+            PlanRun run,
+            @Nullable Outcome outcome) implements TemplateInstance {}
+
+    PlanScreen(PlansResource plans) {
+        this.plans = plans;
+    }
+
+    @Override
+    public String path() {
+        return "/plans/:id";
+    }
+
+    @Override
+    public Page show(Visit visit) {
+        PlanRun run = plans.get(visit.inPath("id"), null).toCompletableFuture().join();
+        CapacityPlan plan = run.result();
+        Outcome outcome = plan == null
+                ? null
+                : new Outcome(plan, new PlanProse(plan), PlanPlots.of(plan), new PlanSheets(plan).all());
+        return new Page(
+                Page.Section.PLANNER,
+                "Plan " + run.id(),
+                !run.state().ended(),
+                new OnePlan(visit, QuestionScreen.tabs(visit), run, outcome));
+    }
+}

@@ -1,0 +1,127 @@
+package dev.ridge.server.dashboard.planner;
+
+import dev.ridge.api.PlanRun;
+import dev.ridge.capacity.demand.Assumption;
+import dev.ridge.capacity.purchase.Limits;
+import dev.ridge.fleet.Card;
+import dev.ridge.formats.Dates;
+import dev.ridge.formats.Numbers;
+import dev.ridge.server.dashboard.Page;
+import dev.ridge.server.dashboard.Screen;
+import dev.ridge.server.dashboard.Tab;
+import dev.ridge.server.dashboard.Visit;
+import dev.ridge.server.dashboard.forms.Field;
+import dev.ridge.server.dashboard.forms.FieldGroup;
+import dev.ridge.server.dashboard.forms.Notation;
+import dev.ridge.server.models.Cards;
+import dev.ridge.server.plans.PlansResource;
+import dev.ridge.server.web.Params;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** The form for a what-if or for what to buy, and the plans so far. */
+@ApplicationScoped
+class QuestionScreen implements Screen {
+    private static final int PLANS_SHOWN = 20;
+    private static final Field GROWTH =
+            Field.of("growth", "Growth", Notation.REAL).like("1").hinted("Times the history's work.");
+    private static final Field TARGET =
+            Field.of("target", "Target", Notation.TEXT).hinted("Such as 95% within 1h.");
+
+    private static final List<Field> SOURCES = List.of(
+            Field.of("fleet", "Fleet", Notation.FILE)
+                    .hinted("CSV of model,count, or any report of GPUs. Default: the inventory."),
+            Field.of("jobs", "Jobs", Notation.FILE).hinted("A sacct export or a CSV. Default: this server's history."),
+            Field.of("speeds", "Speeds", Notation.FILE).hinted("CSV of application,model,units_per_second."),
+            Field.of("since", "History since", Notation.PAST).like("180d"),
+            Field.choice("assume", "Other speeds follow", Assumption.class).like("mixed"),
+            Field.choice("dates", "Order of dates", Dates.Order.class).like("by the file"),
+            Field.of("map", "Your names for cards", Notation.CARDS).hinted("Such as gpu=Tesla T4."));
+
+    private static final List<Field> LIMITS = List.of(
+            Field.of("powerWatts", "Site power, W", Notation.REAL),
+            Field.of("nodeWatts", "Supply of a node, W", Notation.REAL),
+            Field.of("freeSlots", "Free slots", Notation.WHOLE),
+            Field.of("nodePrice", "Price of a new host", Notation.MONEY),
+            Field.of("kwhPrice", "Price of a kWh", Notation.REAL).like(Numbers.exact(Limits.USUAL_KWH_PRICE)),
+            Field.of("years", "Years", Notation.REAL).like(Numbers.exact(Limits.USUAL_YEARS)));
+
+    private final PlansResource plans;
+    private final Cards cards;
+
+    /** Which of the two is asked. */
+    enum Ask {
+        WHAT_IF,
+        BUY
+    }
+
+    @CheckedTemplate(basePath = "pages")
+    record Asking(
+            Visit visit,
+            List<Tab> tabs,
+            boolean buying,
+            List<Field> fields,
+            List<FieldGroup> groups,
+            List<PlanRun> plans)
+            implements TemplateInstance {}
+
+    QuestionScreen(PlansResource plans, Cards cards) {
+        this.plans = plans;
+        this.cards = cards;
+    }
+
+    static List<Tab> tabs(Visit visit) {
+        return List.of(
+                Tab.page(visit, "/planner", "Compare cards"),
+                Tab.page(visit, "/planner/what-if", "What if"),
+                Tab.page(visit, "/planner/buy", "What to buy"));
+    }
+
+    @Override
+    public String path() {
+        return "/planner/:ask";
+    }
+
+    @Override
+    public Page show(Visit visit) {
+        boolean buying = Params.word("the page", visit.inPath("ask"), Ask.class) == Ask.BUY;
+        UnaryOperator<List<Field>> filled =
+                fields -> fields.stream().map(field -> field.from(visit)).toList();
+        return new Page(
+                Page.Section.PLANNER,
+                buying ? "What to buy" : "What if",
+                true,
+                new Asking(
+                        visit,
+                        tabs(visit),
+                        buying,
+                        filled.apply(buying ? purchase() : change()),
+                        List.of(
+                                new FieldGroup("Another fleet, or other jobs", filled.apply(SOURCES)),
+                                new FieldGroup("Power, room and costs", filled.apply(LIMITS))),
+                        plans.list().items().stream().limit(PLANS_SHOWN).toList()));
+    }
+
+    private List<Field> change() {
+        List<String> names = cards.catalog().cards().stream().map(Card::name).toList();
+        return List.of(
+                Field.of("add", "Add", Notation.CARDS).among(names).hinted("Such as 4x L4:price=2500; A40."),
+                Field.of("remove", "Remove", Notation.CARDS).among(names).hinted("Such as 2x Tesla K80."),
+                Field.of("eccOff", "Turn ECC off on", Notation.CARDS),
+                GROWTH,
+                TARGET);
+    }
+
+    private static List<Field> purchase() {
+        return List.of(
+                Field.of("candidates", "Cards on offer", Notation.SHEET)
+                        .like("model,price\nL40S,7500\nGeForce RTX 4090,1900")
+                        .hinted("CSV, with its header."),
+                Field.of("budget", "Budget", Notation.MONEY).hinted("Such as 30k."),
+                TARGET,
+                GROWTH);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.ridge.server.dashboard.timeline;
+
+import dev.ridge.fleet.DeviceState;
+import dev.ridge.formats.Durations;
+import dev.ridge.placement.Forecast;
+import dev.ridge.server.dashboard.Address;
+import dev.ridge.server.dashboard.Page;
+import dev.ridge.server.dashboard.Pager;
+import dev.ridge.server.dashboard.Queries;
+import dev.ridge.server.dashboard.Screen;
+import dev.ridge.server.dashboard.Tab;
+import dev.ridge.server.dashboard.Visit;
+import dev.ridge.server.dashboard.fleet.Listed;
+import dev.ridge.server.dashboard.fleet.Roster;
+import dev.ridge.server.dashboard.fleet.Spell;
+import dev.ridge.server.dashboard.fleet.Spells;
+import dev.ridge.server.dispatch.Glimpses;
+import dev.ridge.server.web.Params;
+import dev.ridge.workload.InvalidField;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A row for each device, over a {@code span} of time around the moment {@code at}, which by default moves with the present. */
+@ApplicationScoped
+class TimelineScreen implements Screen {
+    private static final int PER_PAGE = 40;
+    private static final List<String> SPANS = List.of("2m", "10m", "1h", "6h", "1d", "7d");
+    private static final Duration SHORTEST = Duration.ofSeconds(10);
+    private static final Duration LONGEST = Duration.ofDays(90);
+
+    /** Without a span, the window reaches back over so many starts, and ahead as far as such jobs last. */
+    private static final int STARTS_TO_FIT = 30;
+
+    private final Glimpses glimpses;
+    private final Spells spells;
+    private final Queries queries;
+
+    /** One device. */
+    public record Track(Listed device, List<List<Bar>> lanes) {}
+
+    /** The links that move the window. */
+    public record Steps(Address earlier, Address now, Address later) {}
+
+    /** {@code cut} says that the window holds more attempts than are drawn. */
+    @CheckedTemplate(basePath = "pages")
+    record Timeline(
+            Visit visit,
+            Roster roster,
+            List<Tab> spans,
+            Steps steps,
+            Window window,
+            List<Track> tracks,
+            Pager pager,
+            boolean idle,
+            boolean cut)
+            implements TemplateInstance {}
+
+    TimelineScreen(Glimpses glimpses, Spells spells, Queries queries) {
+        this.glimpses = glimpses;
+        this.spells = spells;
+        this.queries = queries;
+    }
+
+    @Override
+    public String path() {
+        return "/timeline";
+    }
+
+    @Override
+    public Page show(Visit visit) {
+        Roster roster = Roster.of(glimpses.fleet(), visit);
+        Pager.Part<Listed> part = Pager.cut(
+                roster.devices().stream()
+                        .filter(device -> device.device().state() != DeviceState.IMPORTED)
+                        .toList(),
+                PER_PAGE,
+                visit);
+        Duration span = span(visit);
+        Instant moment = visit.text("at").isEmpty() ? visit.now() : Params.time("at", visit.text("at"));
+        Window window = Window.around(moment, span);
+        List<Spell> ended = spells.ended(part.items(), window.from(), window.to());
+        Map<String, List<Bar>> bars = planned(part.items(), window, visit.now());
+        Stream.concat(ended.stream(), spells.running(part.items()).stream())
+                .forEach(spell -> bars.computeIfAbsent(spell.deviceId(), id -> new ArrayList<>())
+                        .add(Bar.of(spell, window, visit.now())));
+        Function<Instant, Address> at = time -> visit.address()
+                .with(
+                        "span",
+                        visit.text("span").isEmpty()
+                                ? SPANS.stream()
+                                        .filter(each -> Durations.parse(each).equals(span))
+                                        .findFirst()
+                                        .orElseThrow()
+                                : visit.text("span"))
+                .with("at", time.truncatedTo(ChronoUnit.SECONDS).toString());
+        return new Page(
+                Page.Section.TIMELINE,
+                "Timeline",
+                true,
+                new Timeline(
+                        visit,
+                        roster,
+                        Stream.concat(Stream.of(""), SPANS.stream())
+                                .map(each -> new Tab(
+                                        each.isEmpty() ? "Fit" : each,
+                                        visit.address().with("span", each).toString(),
+                                        visit.text("span").equals(each)))
+                                .toList(),
+                        new Steps(
+                                at.apply(moment.minus(span.dividedBy(2))),
+                                visit.address().with("at", ""),
+                                at.apply(moment.plus(span.dividedBy(2)))),
+                        window,
+                        part.items().stream()
+                                .map(device -> new Track(device, Bar.lanes(bars.getOrDefault(device.id(), List.of()))))
+                                .toList(),
+                        part.pager(),
+                        bars.isEmpty(),
+                        ended.size() == Spells.MOST));
+    }
+
+    private Duration span(Visit visit) {
+        if (!visit.text("span").isEmpty()) {
+            Duration span = Durations.parse(visit.text("span"));
+            if (span.compareTo(SHORTEST) < 0 || span.compareTo(LONGEST) > 0) {
+                throw new InvalidField(
+                        "span", "must be from " + SHORTEST.toSeconds() + "s to " + LONGEST.toDays() + "d");
+            }
+            return span;
+        }
+        double seconds =
+                queries.list("""
+                        select greatest(cast(extract(epoch from now() - min(started_at)) as float8),
+                                        2 * percentile_cont(0.75) within group (order by predicted_seconds) filter (where basis <> 'GUESS'))
+                        from (select * from attempts order by id desc limit ?) latest""", row -> row.getDouble(1), STARTS_TO_FIT).get(0);
+        return SPANS.stream()
+                .map(Durations::parse)
+                .filter(span -> Window.PAST * span.toSeconds() >= seconds)
+                .findFirst()
+                .orElseGet(() -> Durations.parse(SPANS.get(SPANS.size() - 1)));
+    }
+
+    /** By device. */
+    private Map<String, List<Bar>> planned(List<Listed> devices, Window window, Instant now) {
+        List<Forecast.Stint> stints =
+                glimpses.forecast(devices.stream().map(Listed::id).collect(Collectors.toSet()), window.to());
+        Map<Long, String> titles = queries
+                .list(
+                        "select id, coalesce(name, application) from jobs where id = any(?)",
+                        row -> Map.entry(row.getLong(1), row.getString(2)),
+                        stints.stream()
+                                .mapToLong(Forecast.Stint::job)
+                                .distinct()
+                                .toArray())
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        Map<String, List<Bar>> bars = new HashMap<>();
+        stints.forEach(stint -> bars.computeIfAbsent(stint.deviceId(), id -> new ArrayList<>())
+                .add(Bar.of(stint, titles.getOrDefault(stint.job(), ""), window, now)));
+        return bars;
+    }
+}

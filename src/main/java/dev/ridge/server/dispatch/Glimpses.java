@@ -1,0 +1,36 @@
+package dev.ridge.server.dispatch;
+
+import dev.ridge.fleet.Device;
+import dev.ridge.model.Prediction;
+import dev.ridge.model.Work;
+import dev.ridge.placement.Forecast;
+import dev.ridge.server.devices.FleetView;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+
+/** What the dashboard reads of the planner and the models. Each look is bounded, as it is taken on the dispatcher's thread. */
+@ApplicationScoped
+public class Glimpses {
+    private final Dispatcher dispatcher;
+
+    Glimpses(Dispatcher dispatcher) {
+        this.dispatcher = dispatcher;
+    }
+
+    public FleetView fleet() {
+        return dispatcher.ask(Board::view);
+    }
+
+    public List<Forecast.Stint> forecast(Set<String> deviceIds, Instant until) {
+        return dispatcher.ask(board -> board.planner().forecast(deviceIds, Dispatcher.now(), until));
+    }
+
+    /** The work's run time on each of these devices, which must be ones that agents have reported. */
+    public List<Prediction> predict(Work work, List<Device> devices) {
+        return dispatcher.ask(board -> devices.stream()
+                .map(device -> board.predictor().predict(work, device))
+                .toList());
+    }
+}

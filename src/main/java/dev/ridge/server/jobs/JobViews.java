@@ -1,0 +1,27 @@
+package dev.ridge.server.jobs;
+
+import dev.ridge.api.Job;
+import dev.ridge.server.auth.Grant;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.Comparator;
+import java.util.List;
+
+/** Jobs that were found by some other query than the API's, as the API would list them to the caller. */
+@ApplicationScoped
+public class JobViews {
+    private final Jobs jobs;
+
+    JobViews(Jobs jobs) {
+        this.jobs = jobs;
+    }
+
+    /** Newest first. */
+    public List<Job> of(List<Long> ids, Grant reader) {
+        return ids.isEmpty()
+                ? List.of()
+                : jobs.all(ids).items().stream()
+                        .sorted(Comparator.comparingLong(Job::id).reversed())
+                        .map(job -> reader.mayChange(job.owner()) ? job : Strangers.view(job))
+                        .toList();
+    }
+}

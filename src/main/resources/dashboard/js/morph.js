@@ -1,0 +1,64 @@
+// Makes a part of the page like a newer copy of it, by changing only what differs. What stays keeps its focus, its
+// selection and its scroll position. An element with an id is matched by that, and any other by its place.
+//
+// A script fills an element with data-keep, so its content is left alone; one with data-own is not touched at all.
+
+const LEFT_ALONE = "select, textarea, [data-own]";
+const THE_USERS = new Set(["open", "aria-busy"]);
+
+export function morph(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+  } else if (old.matches("input")) {
+    // The browser shows a new default only until something has been typed.
+    if (old.defaultValue !== fresh.defaultValue) old.defaultValue = fresh.defaultValue;
+    old.defaultChecked = fresh.defaultChecked;
+  } else if (!old.matches(LEFT_ALONE) && !old.isEqualNode(fresh)) {
+    copyAttributes(old, fresh);
+    if (!old.hasAttribute("data-keep")) morphChildren(old, fresh);
+  }
+}
+
+export function morphChildren(old, fresh) {
+  const wanted = new Set([...fresh.children].map((child) => child.id));
+  const byId = new Map();
+  const unnamed = [];
+  for (const child of [...old.childNodes]) {
+    if (!child.id) unnamed.push(child);
+    else if (wanted.has(child.id)) byId.set(child.id, child);
+    else child.remove();
+  }
+
+  const pairs = [...fresh.childNodes].map((child) => [child.id ? byId.get(child.id) : takeLike(unnamed, child), child]);
+  unnamed.forEach((child) => child.remove());
+
+  let place = old.firstChild;
+  for (const [match, child] of pairs) {
+    if (match) morph(match, child);
+    if (match === place) place = place.nextSibling;
+    else old.insertBefore(match ?? child, place);
+  }
+}
+
+/** A link is matched only with one to the same page, so that what has the focus does not turn into something else. */
+function takeLike(nodes, wanted) {
+  const target = (node) => node.getAttribute?.("href")?.split("?")[0];
+  const index = nodes.findIndex((node) => node.nodeName === wanted.nodeName && target(node) === target(wanted));
+  return index < 0 ? undefined : nodes.splice(index, 1)[0];
+}
+
+function copyAttributes(old, fresh) {
+  for (const name of old.getAttributeNames()) {
+    if (!fresh.hasAttribute(name) && !THE_USERS.has(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value && !THE_USERS.has(name)) old.setAttribute(name, value);
+  }
+}
+
+/** Runs a change, and gives the focus back if its element was moved. */
+export function keepingFocus(change) {
+  const focused = document.activeElement;
+  change();
+  if (focused !== document.activeElement && focused.isConnected) focused.focus({ preventScroll: true });
+}

@@ -1,0 +1,18 @@
+// No module, so that it runs before the first paint and a chosen theme never flashes the other.
+{
+  const themes = ["auto", "light", "dark"];
+  const root = document.documentElement;
+  root.dataset.theme = localStorage.getItem("theme") ?? "auto";
+
+  addEventListener("DOMContentLoaded", () => {
+    const button = document.getElementById("theme");
+    if (!button) return;
+    button.textContent = `Theme: ${root.dataset.theme}`;
+    button.addEventListener("click", () => {
+      root.dataset.theme = themes[(themes.indexOf(root.dataset.theme) + 1) % themes.length];
+      localStorage.setItem("theme", root.dataset.theme);
+      button.textContent = `Theme: ${root.dataset.theme}`;
+      dispatchEvent(new Event("theme"));
+    });
+  });
+}

@@ -1,0 +1,33 @@
+// What has been typed into a form.
+
+export const textOf = (control) => (control.type === "checkbox" ? (control.checked ? "on" : "") : control.value);
+
+/** For the server to read. It knows the notations, so that the page takes just what the command line takes. */
+export function typedInto(form, clears = false) {
+  const entries = [...form.querySelectorAll("[data-notation]:not([type=file])")].map((control) => ({
+    name: control.name,
+    notation: control.dataset.notation,
+    text: textOf(control),
+  }));
+  return JSON.stringify({ entries, clears });
+}
+
+/** The form's files of text, by field. */
+export async function filesOf(form) {
+  const files = {};
+  for (const control of form.querySelectorAll("[data-notation=file]")) {
+    const [file] = control.files;
+    if (file) files[control.name] = { name: file.name, text: decode(new Uint8Array(await file.arrayBuffer())) };
+  }
+  return files;
+}
+
+/** Spreadsheets save UTF-16 and Windows' own encoding as well as UTF-8. */
+function decode(bytes) {
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()] ?? "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
