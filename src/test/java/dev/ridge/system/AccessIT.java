@@ -24,7 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Who may do what: roles, tokens, credentials, accounts and limits. */
 class AccessIT extends OnFourGpus {
-    private static final Set<String> FOR_VIEWERS = Set.of("POST /estimates", "DELETE /users/{name}/token");
+    private static final Set<String> FOR_VIEWERS =
+            Set.of("POST /estimates", "POST /sign-in-links", "DELETE /users/{name}/token");
 
     private static String add(String name, String role, String... more) {
         return cluster.ridge(Stream.concat(Stream.of("users", "add", name, "--role", role), Stream.of(more))

@@ -9,6 +9,7 @@ import dev.ridge.host.DataDirectory;
 import dev.ridge.server.database.EmbeddedPostgres;
 import dev.ridge.testing.Cluster;
 import dev.ridge.testing.Program;
+import dev.ridge.testing.Visitor;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -52,6 +53,9 @@ class FailoverIT {
             long running = two.shell("echo once; until [ -e go ]; do sleep 0.1; done; echo done");
             two.awaitLog(running, "once");
             long queued = one.shell("echo later");
+            Visitor visitor =
+                    Visitor.byLink(two, second.awaitErr("/sign-in?code=").err());
+            assertThat(visitor.at(one).get("/jobs").body()).contains("echo later");
 
             first.signal("STOP");
             try {
@@ -60,6 +64,7 @@ class FailoverIT {
                 first.signal("CONT");
             }
             Program.eventually(() -> one.get("/jobs/" + running).status() == 200);
+            assertThat(visitor.at(one).get("/jobs").body()).contains("echo later");
             second.kill();
             first.awaitErr("now places jobs");
             two.file("go", "");
