@@ -50,13 +50,14 @@ function draw(box) {
   // uPlot wants one rising x for all series, so each point gets a row of its own.
   const points = plot.series.flatMap((series, index) => series.points.map((point) => ({ ...point, index }))).sort((a, b) => a.x - b.x);
   const columns = plot.series.map((_, index) => points.map((point) => (point.index === index ? point.y : null)));
+  const laterMarks = plot.marks.filter(({ x }) => x > points[0].x);
   const options = {
     width: box.clientWidth,
     height: box.clientHeight,
     padding: [12, 14, 0, 0],
     legend: { show: false },
     cursor: { show: false },
-    scales: { x: scale(plot.x, points.map(({ x }) => x)), y: scale(plot.y, points.map(({ y }) => y)) },
+    scales: { x: scale(plot.x, [...points, ...laterMarks].map(({ x }) => x)), y: scale(plot.y, points.map(({ y }) => y)) },
     axes: [axis(plot.x, look, false), axis(plot.y, look, true)],
     series: [{}, ...plot.series.map((series, index) => line(series, look.series[index]))],
     hooks: { draw: [(chart) => drawMarks(chart, plot.marks, look), (chart) => drawDots(chart, plot.series, look)] },

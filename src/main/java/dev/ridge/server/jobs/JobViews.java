@@ -10,8 +10,10 @@ import java.util.List;
 @ApplicationScoped
 public class JobViews {
     private final Jobs jobs;
+    private final JobStore store;
 
-    JobViews(Jobs jobs) {
+    JobViews(Jobs jobs, JobStore store) {
+        this.store = store;
         this.jobs = jobs;
     }
 
@@ -19,7 +21,7 @@ public class JobViews {
     public List<Job> of(List<Long> ids, Grant reader) {
         return ids.isEmpty()
                 ? List.of()
-                : jobs.all(ids).items().stream()
+                : jobs.current(store.all(ids)).stream()
                         .sorted(Comparator.comparingLong(Job::id).reversed())
                         .map(job -> reader.mayChange(job.owner()) ? job : Strangers.view(job))
                         .toList();

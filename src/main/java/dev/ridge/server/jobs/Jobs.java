@@ -198,7 +198,7 @@ class Jobs {
                         + Words.of(job.state()) + ".");
     }
 
-    private List<Job> current(List<Job> stored) {
+    List<Job> current(List<Job> stored) {
         return stored.stream().allMatch(job -> job.state().ended())
                 ? stored
                 : dispatcher.ask(board -> new Outlook(board).describe(stored));

@@ -16,8 +16,10 @@ import io.quarkus.qute.TemplateInstance;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The jobs, newest first, narrowed by {@code state}, {@code owner} and the words of {@code q}. */
 @ApplicationScoped
@@ -25,8 +27,17 @@ class JobListScreen implements Screen {
     private static final int PER_PAGE = 50;
     private static final int MOST_WORDS = 8;
 
+    /** For one page, so that a word that is nowhere costs little however long the history is. */
+    private static final int MOST_SEARCHED = 150_000;
+
+    private static final String HAS_WORD =
+            " and (lower(concat_ws(' ', name, application, owner)) like ? or cast(id as text) = ?)";
+
     private final Queries queries;
     private final JobViews views;
+
+    /** {@code next} is the id below which the following page lies. */
+    private record Found(List<Long> ids, @Nullable String next) {}
 
     @CheckedTemplate(basePath = "pages")
     record JobList(Visit visit, List<Tab> states, List<Tab> owners, List<JobLine> lines, Pager pager)
@@ -44,8 +55,7 @@ class JobListScreen implements Screen {
 
     @Override
     public Page show(Visit visit) {
-        List<Long> ids = find(visit);
-        List<Long> shown = ids.subList(0, Math.min(PER_PAGE, ids.size()));
+        Found found = find(visit);
         List<Tab> states = Stream.concat(
                         Stream.of(Tab.setting(visit, "state", "", "All")),
                         Stream.of(JobState.values())
@@ -65,33 +75,47 @@ class JobListScreen implements Screen {
                         visit,
                         states,
                         owners,
-                        views.of(shown, visit.grant()).stream()
+                        views.of(found.ids(), visit.grant()).stream()
                                 .map(JobLine::new)
                                 .toList(),
-                        Pager.byCursor(
-                                visit,
-                                ids.size() > PER_PAGE ? shown.get(PER_PAGE - 1).toString() : null)));
+                        Pager.byCursor(visit, found.next())));
     }
 
-    /** One more than a page holds. It searches only what every user may see, and so no command. */
-    private List<Long> find(Visit visit) {
-        StringBuilder sql = new StringBuilder("select id from jobs where id < " + Pager.before(visit));
-        List<String> arguments = new ArrayList<>();
+    /** It searches only what every user may see, and so no command. */
+    private Found find(Visit visit) {
+        StringBuilder jobs = new StringBuilder("from jobs where id < " + Pager.before(visit));
+        List<String> filters = new ArrayList<>();
         Optional.ofNullable(Params.word("state", visit.text("state"), JobState.class))
                 .ifPresent(state ->
-                        sql.append(" and state = '").append(state.name()).append('\''));
+                        jobs.append(" and state = '").append(state.name()).append('\''));
         if (!visit.text("owner").isEmpty()) {
-            sql.append(" and owner = ?");
-            arguments.add(visit.text("owner"));
+            jobs.append(" and owner = ?");
+            filters.add(visit.text("owner"));
         }
-        Stream.of(visit.text("q").split("\\s+", -1))
+        List<String> words = Stream.of(visit.text("q").split("\\s+", -1))
                 .filter(word -> !word.isEmpty())
                 .limit(MOST_WORDS)
-                .forEach(word -> {
-                    sql.append(" and concat_ws(' ', id, name, application, owner) ilike ?");
-                    arguments.add(Queries.containing(word));
-                });
-        return queries.list(
-                sql + " order by id desc limit " + (PER_PAGE + 1), row -> row.getLong(1), arguments.toArray());
+                .toList();
+        List<Long> ids = queries.list(
+                "select id from (select id, name, application, owner " + jobs + " order by id desc limit "
+                        + (words.isEmpty() ? PER_PAGE + 1 : MOST_SEARCHED) + ") latest where true"
+                        + HAS_WORD.repeat(words.size()) + " order by id desc limit " + (PER_PAGE + 1),
+                row -> row.getLong(1),
+                Stream.concat(
+                                filters.stream(),
+                                words.stream()
+                                        .flatMap(word ->
+                                                Stream.of(Queries.containing(word.toLowerCase(Locale.ROOT)), word)))
+                        .toArray());
+        if (ids.size() > PER_PAGE) {
+            return new Found(ids.subList(0, PER_PAGE), ids.get(PER_PAGE - 1).toString());
+        }
+        List<String> unsearched = words.isEmpty()
+                ? List.of()
+                : queries.list(
+                        "select id + 1 " + jobs + " order by id desc limit 1 offset " + MOST_SEARCHED,
+                        row -> row.getString(1),
+                        filters.toArray());
+        return new Found(ids, unsearched.isEmpty() ? null : unsearched.get(0));
     }
 }
