@@ -78,6 +78,8 @@ public final class DashboardBench {
                 .sql("select count(*) from jobs where state <> 'SUCCEEDED'")
                 .equals(List.of("0")));
         site.remember(FINISHED);
+        // An import has the models rebuilt, so that they know that history's run times.
+        site.cluster.post("/devices/import?node=attic", "model,count\nTesla K40,1\n");
         site.jobsTake(Duration.ofMinutes(20));
         site.grow(NODES);
         // Some thousands end while the pages are timed.
@@ -109,7 +111,7 @@ public final class DashboardBench {
                 new View("Import", "/import", "textarea"),
                 new View("Models", "/models", ".heat td"),
                 new View("Compare cards", "/planner", "#comparison tbody tr"),
-                new View("Compare cards on an FFT", "/planner?type=fft", "#comparison tbody tr"),
+                new View("Compare cards on an FFT", "/planner?type=fft", "#compare input"),
                 new View("What if", "/planner/what-if", "#plan-1"),
                 new View("A plan", "/plans/1", "tbody tr"),
                 new View("Users", "/admin", "tbody tr"),

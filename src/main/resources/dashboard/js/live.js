@@ -41,9 +41,10 @@ export async function refresh() {
 
 export async function keepLive() {
   let took = performance.getEntriesByType("navigation")[0].responseEnd;
-  while (main.hasAttribute("data-live")) {
+  while (true) {
     await sleep(Math.min(MOST_PAUSE_MILLIS, Math.max(LEAST_PAUSE_MILLIS, REST * took)));
     await seen();
+    if (!main.hasAttribute("data-live")) continue;
     const start = performance.now();
     await refresh();
     took = performance.now() - start;

@@ -80,6 +80,7 @@ abstract class FleetChecks {
         browser.audit();
 
         browser.page().reload();
+        browser.expect("#comparison", "2x Tesla V100");
         assertThat(browser.find("#comparison tbody td.number strong").allTextContents())
                 .map(ratio -> Double.parseDouble(ratio.replace("×", "")))
                 .satisfiesExactly(

@@ -5,6 +5,7 @@ import dev.ridge.fleet.Device;
 import dev.ridge.formats.Numbers;
 import dev.ridge.model.Strength;
 import dev.ridge.model.Work;
+import dev.ridge.server.dashboard.Aside;
 import dev.ridge.server.dashboard.Page;
 import dev.ridge.server.dashboard.Pager;
 import dev.ridge.server.dashboard.Plot;
@@ -28,6 +29,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutorService;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -48,6 +50,7 @@ class ModelsScreen implements Screen {
     private final Glimpses glimpses;
     private final Queries queries;
     private final Hindsight hindsight;
+    private final Aside<List<Accuracy>> accuracies;
 
     /** The devices of one model, and the most typical of them. */
     public record Group(Device example, int devices) {}
@@ -63,10 +66,11 @@ class ModelsScreen implements Screen {
             List<Accuracy> accuracies)
             implements TemplateInstance {}
 
-    ModelsScreen(Glimpses glimpses, Queries queries, Hindsight hindsight) {
+    ModelsScreen(Glimpses glimpses, Queries queries, Hindsight hindsight, ExecutorService workers) {
         this.glimpses = glimpses;
         this.queries = queries;
         this.hindsight = hindsight;
+        accuracies = new Aside<>(workers, List.of());
     }
 
     @Override
@@ -102,7 +106,7 @@ class ModelsScreen implements Screen {
                                 .toList(),
                         part.pager(),
                         ScatterPlot.read(queries, wanted),
-                        hindsight.accuracy().items().stream()
+                        accuracies.latest(() -> hindsight.accuracy().items()).stream()
                                 .filter(accuracy -> accuracy.workload()
                                         .toLowerCase(Locale.ROOT)
                                         .contains(wanted))

@@ -1,6 +1,7 @@
 package dev.ridge.server.dashboard.overview;
 
 import dev.ridge.fleet.Device;
+import dev.ridge.server.dashboard.Aside;
 import dev.ridge.server.dashboard.Queries;
 import dev.ridge.server.devices.FleetView;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -11,21 +12,15 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Works out the {@link Saving} of the last week. That reads many explanations, so it is done aside, and a page takes the last result. */
+/** Works out the {@link Saving} of the last week. */
 @ApplicationScoped
 class Savings {
     private static final Duration PAST = Duration.ofDays(7);
     private static final int MOST_JOBS = 2000;
-    private static final Duration PATIENCE = Duration.ofMillis(100);
-
-    /** A result is kept for so many times as long as it took, so that an open page costs the database little. */
-    private static final int REST = 100;
 
     private static final String JOBS = """
             select cast(extract(epoch from a.started_at) as float8) - coalesce(a.waited_seconds, 0) as arrival,
@@ -40,45 +35,26 @@ class Savings {
               and not exists (select from allocations other where other.attempt_id = a.id and other.id <> l.id)""";
 
     private final Queries queries;
-    private final ExecutorService workers;
-    private CompletableFuture<Saving> work = CompletableFuture.completedFuture(new Saving(0, 0, 0));
-    private volatile Saving last = new Saving(0, 0, 0);
-    private volatile Instant due = Instant.MIN;
+    private final Aside<Saving> saving;
 
     Savings(Queries queries, ExecutorService workers) {
         this.queries = queries;
-        this.workers = workers;
+        saving = new Aside<>(workers, new Saving(0, 0, 0));
     }
 
     /** Empty until a job has succeeded on one GPU. */
     Optional<Saving> latest(FleetView fleet) {
-        Saving saving = started(fleet)
-                .map(fresh -> fresh.copy()
-                        .completeOnTimeout(last, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-                        .join())
-                .orElse(last);
-        return Optional.of(saving).filter(found -> found.jobs() > 0);
-    }
-
-    private synchronized Optional<CompletableFuture<Saving>> started(FleetView fleet) {
-        if (!work.isDone() || Instant.now().isBefore(due)) {
-            return Optional.empty();
-        }
-        work = CompletableFuture.supplyAsync(() -> workOut(fleet), workers);
-        return Optional.of(work);
+        return Optional.of(saving.latest(() -> workOut(fleet))).filter(found -> found.jobs() > 0);
     }
 
     private Saving workOut(FleetView fleet) {
-        Instant start = Instant.now();
         List<String> gpus = fleet.entries().stream()
                 .map(FleetView.Entry::device)
                 .filter(device -> device.gpu() && device.state().mayServe())
                 .sorted(Comparator.comparing(Device::node).thenComparing(Device::id))
                 .map(Device::model)
                 .toList();
-        last = Saving.of(queries.list(JOBS, Savings::read, start.minus(PAST), MOST_JOBS), gpus);
-        due = Instant.now().plus(Duration.between(start, Instant.now()).multipliedBy(REST));
-        return last;
+        return Saving.of(queries.list(JOBS, Savings::read, Instant.now().minus(PAST), MOST_JOBS), gpus);
     }
 
     private static Saving.Ran read(ResultSet row) throws SQLException {

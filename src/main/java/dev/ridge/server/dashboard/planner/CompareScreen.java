@@ -57,6 +57,7 @@ class CompareScreen implements Screen {
             List<Field> fields,
             Field cards,
             String errors,
+            boolean fitting,
             @Nullable Comparison comparison,
             List<Entrant> entrants)
             implements TemplateInstance {}
@@ -92,12 +93,16 @@ class CompareScreen implements Screen {
                         Stream.concat(fields.stream(), Stream.of(named)).toList())
                 .read();
         List<String> errors = new ArrayList<>(body.errors());
+        boolean asked = errors.isEmpty()
+                && (form != SubmitForm.COMMAND
+                        || body.json().at("/workload/application").isTextual());
         Comparison comparison = null;
         try {
-            comparison = errors.isEmpty() ? compare(form, body.json(), catalog, fleet) : null;
+            comparison = asked ? compare(form, body.json(), catalog, fleet).orElse(null) : null;
         } catch (BadInput e) {
             errors.add(e.getMessage());
         }
+        boolean fitting = asked && errors.isEmpty() && comparison == null;
         List<Tab> types = Stream.of(SubmitForm.values())
                 .map(each -> new Tab(
                         each.label(),
@@ -110,24 +115,22 @@ class CompareScreen implements Screen {
         return new Page(
                 Page.Section.PLANNER,
                 "Compare cards",
-                false,
+                fitting,
                 new Compare(
                         QuestionScreen.tabs(visit),
                         types,
                         fields,
                         named,
                         String.join("\n", errors),
+                        fitting,
                         comparison,
                         comparison == null ? List.of() : entrants(comparison)));
     }
 
-    /** Null for a command, until it has the name of an application. */
-    private @Nullable Comparison compare(SubmitForm form, ObjectNode typed, Catalog catalog, FleetView fleet) {
+    private Optional<Comparison> compare(SubmitForm form, ObjectNode typed, Catalog catalog, FleetView fleet) {
         ObjectNode workload = typed.withObjectProperty("workload").put("type", Words.of(form));
         if (form == SubmitForm.COMMAND) {
-            if (!workload.has("application")) {
-                return null;
-            }
+
             workload.putArray("argv").add(workload.get("application"));
         }
         JobSpec job = JobReader.ofWorkload(workload).read(input -> Optional.empty());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.ridge.api.Json;
 import dev.ridge.api.TimingsFile;
 import dev.ridge.capacity.Comparison;
+import dev.ridge.capacity.Lot;
 import dev.ridge.fleet.Catalog;
 import dev.ridge.fleet.Device;
 import dev.ridge.model.Measurement;
@@ -24,23 +25,38 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /** Compares cards by what the server has measured. The cards are on paper, so they get a predictor of their own and never meet the planner's. */
 @ApplicationScoped
 class Comparer {
     private static final int MOST_MEASUREMENTS = 2000;
+    private static final Duration PATIENCE = Duration.ofMillis(400);
     private static final Duration KEPT = Duration.ofMinutes(5);
 
     private final Queries queries;
+    private final ExecutorService workers;
     private final Map<String, Taught> byTopic = new HashMap<>();
 
     private record Taught(Predictor predictor, Instant at) {}
 
-    Comparer(Queries queries) {
+    Comparer(Queries queries, ExecutorService workers) {
+        this.workers = workers;
         this.queries = queries;
     }
 
-    synchronized Comparison compare(JobSpec job, List<String> cards, Catalog catalog, FleetView fleet) {
+    /** Empty if a model has to be fitted first. That goes on, so asking again soon gets the answer. */
+    Optional<Comparison> compare(JobSpec job, List<String> cards, Catalog catalog, FleetView fleet) {
+        cards.forEach(card -> Lot.parse(card).gpu(catalog, note -> {}));
+        Lot.requireOneCurrency(cards);
+        return CompletableFuture.supplyAsync(() -> Optional.of(workOut(job, cards, catalog, fleet)), workers)
+                .completeOnTimeout(Optional.empty(), PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    private synchronized Comparison workOut(JobSpec job, List<String> cards, Catalog catalog, FleetView fleet) {
         Work work = Work.of(job.workload(), "");
         Instant now = Instant.now();
         byTopic.values().removeIf(taught -> taught.at().plus(KEPT).isBefore(now));

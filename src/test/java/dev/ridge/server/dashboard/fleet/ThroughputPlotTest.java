@@ -1,15 +1,16 @@
 package dev.ridge.server.dashboard.fleet;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.ridge.api.Deed;
+import dev.ridge.model.Measurement;
+import dev.ridge.model.Work;
+import dev.ridge.server.dashboard.Plot;
 import dev.ridge.testing.Devices;
 import java.time.Instant;
 import java.util.List;
-import dev.ridge.model.Measurement;
-import dev.ridge.server.dashboard.Plot;
 import org.junit.jupiter.api.Test;
-import dev.ridge.model.Work;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 /** A device's speed over time. */
 class ThroughputPlotTest {
@@ -17,7 +18,8 @@ class ThroughputPlotTest {
         return new PastRuns.Timed(
                 Instant.ofEpochSecond(100 * job),
                 job,
-                Measurement.ProgramRun.of(new Work.Program(application, true, units, 1), Devices.gpu("a", "Tesla T4"), seconds, null));
+                Measurement.ProgramRun.of(
+                        new Work.Program(application, true, units, 1), Devices.gpu("a", "Tesla T4"), seconds, null));
     }
 
     private static Deed deed(long second, Deed.Action action, String detail) {
@@ -28,7 +30,9 @@ class ThroughputPlotTest {
     void aSlowdownShowsBesideTheDriverChangeWhateverTheJobsSizes() {
         Plot plot = ThroughputPlot.of(
                 List.of(ran(1, "md", 10, 10), ran(2, "md", 500, 500), ran(3, "once", 1, 1), ran(4, "md", 40, 80)),
-                List.of(deed(350, Deed.Action.CHANGED, "driver from 570.1 to 580.2"), deed(0, Deed.Action.FOUND, "Tesla T4")));
+                List.of(
+                        deed(350, Deed.Action.CHANGED, "driver from 570.1 to 580.2"),
+                        deed(0, Deed.Action.FOUND, "Tesla T4")));
 
         assertThat(plot.series()).extracting(Plot.Series::name).containsExactly("md");
         assertThat(plot.series().get(0).points())
