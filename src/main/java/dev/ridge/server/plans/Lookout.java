@@ -1,5 +1,7 @@
 package dev.ridge.server.plans;
 
+import dev.ridge.server.dispatch.Outlook;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
