@@ -58,6 +58,7 @@ final class SimulatedNode {
                 List.of(),
                 null,
                 null,
+                false,
                 false);
         server.report(report);
         Threads.start("node", this::serve);

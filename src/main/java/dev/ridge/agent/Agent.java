@@ -5,11 +5,14 @@ import dev.ridge.api.NodeReport;
 import dev.ridge.api.Orders;
 import dev.ridge.client.AgentClient;
 import dev.ridge.client.Http;
+import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Failure;
+import dev.ridge.formats.TextFile;
 import dev.ridge.formats.Words;
 import dev.ridge.host.DataDirectory;
 import dev.ridge.host.Log;
 import dev.ridge.host.PrivateFiles;
+import dev.ridge.host.Signature;
 import dev.ridge.host.Threads;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a node in touch with the server. It dials out, and work goes on while the server is away. */
 public final class Agent {
     private static final Duration RETRY = Duration.ofMillis(500);
+    private static final String NODE_ID = "node.id";
+    private static final String NODE_TOKEN = "node.token";
+    private static final int SHORTEST_KEY = 32;
 
     private final Node node;
     private final AgentClient server;
@@ -35,16 +41,27 @@ public final class Agent {
         this.serverUrl = serverUrl;
     }
 
+    /** For an agent whose data directory ends with its pod, and whose successor must be the same node. */
+    public static void deriveIdentity(DataDirectory data, String name, Path keyFile) {
+        String key = TextFile.read(keyFile).strip();
+        if (key.length() < SHORTEST_KEY) {
+            throw new BadInput(keyFile + " must hold a secret of at least " + SHORTEST_KEY + " characters.");
+        }
+        PrivateFiles.write(
+                data.resolve(NODE_ID), Signature.of(key, "id of " + name).substring(0, 12));
+        PrivateFiles.write(data.resolve(NODE_TOKEN), Signature.of(key, "credential of " + name));
+    }
+
     /** Finds the devices, or reads those that are declared, and takes up the attempts of an earlier agent. */
     public static Agent start(Http http, DataDirectory data, Offering offering) throws IOException {
 
-        String nodeId = data.line("node.id", () -> DataDirectory.randomHex(6));
+        String nodeId = data.line(NODE_ID, () -> DataDirectory.randomHex(6));
         Path scratch = data.resolve("scratch");
         PrivateFiles.deleteTree(scratch);
         // Each attempt has a courier, and Java would keep only five connections open.
         System.setProperty("http.maxConnections", "64");
         System.setProperty("jna.tmpdir", PrivateFiles.directory(scratch).toString());
-        AgentClient server = new AgentClient(http, nodeId, new Credential(data.secret("node.token")));
+        AgentClient server = new AgentClient(http, nodeId, new Credential(data.secret(NODE_TOKEN)));
         Node node = new Node(nodeId, offering, PrivateFiles.directory(data.resolve("attempts")), scratch, server);
         node.recover();
         return new Agent(node, server, http.server());

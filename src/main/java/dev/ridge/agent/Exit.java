@@ -1,5 +1,6 @@
 package dev.ridge.agent;
 
+import dev.ridge.api.CommandFailure;
 import dev.ridge.api.Ending;
 import dev.ridge.api.Outcome;
 import dev.ridge.formats.Durations;
@@ -20,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param why what it was stopped for; empty if it ended by itself
  */
 record Exit(int status, String why, Instant startedAt, Instant endedAt) {
-    private static final int NOT_EXECUTABLE = 126;
-    private static final int NOT_FOUND = 127;
-    private static final int SIGNALLED = 128;
 
     /** Empty while it runs, and if its supervisor was killed first. */
     static Optional<Exit> of(HeldAttempt attempt) throws IOException {
@@ -85,12 +83,12 @@ record Exit(int status, String why, Instant startedAt, Instant endedAt) {
         if (outOfMemory) {
             return as(
                     Ending.FAILED,
-                    "it used more than the " + attempt.assignment().hostMib() + " MiB of host memory that it reserved",
+                    CommandFailure.outOfMemory(attempt.assignment().hostMib()),
                     status);
         }
         return KernelImage.missing(attempt)
-                ? as(Ending.INCOMPATIBLE, "its program has no kernel image for this card", status)
-                : as(Ending.FAILED, describe(), status);
+                ? as(Ending.INCOMPATIBLE, CommandFailure.NO_KERNEL_IMAGE, status)
+                : as(Ending.FAILED, CommandFailure.ofStatus(status), status);
     }
 
     private Outcome as(Ending ending, @Nullable String reason, @Nullable Integer exitCode) {
@@ -100,14 +98,5 @@ record Exit(int status, String why, Instant startedAt, Instant endedAt) {
                 Math.max(0, Durations.seconds(startedAt, endedAt)),
                 reason,
                 exitCode);
-    }
-
-    private String describe() {
-        String usually = switch (status) {
-            case NOT_EXECUTABLE -> " (a program is not executable)";
-            case NOT_FOUND -> " (a program was not found)";
-            default -> status > SIGNALLED && status <= SIGNALLED + 64 ? " (signal " + (status - SIGNALLED) + ")" : "";
-        };
-        return "it exited with status " + status + usually;
     }
 }

@@ -3,6 +3,7 @@ package dev.ridge.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.ridge.api.CommandFailure;
 import dev.ridge.formats.Failure;
 import dev.ridge.workload.Command;
 import java.io.IOException;
@@ -10,13 +11,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Recognises a command that failed because its program was built for other architectures. */
 final class KernelImage {
-    private static final Pattern MISSING =
-            Pattern.compile("(?i)no kernel image is available|NoKernelImageForDevice|CUDA_ERROR_NO_BINARY_FOR_GPU");
     private static final int TAIL_BYTES = 64 * 1024;
 
     private KernelImage() {}
@@ -29,13 +27,12 @@ final class KernelImage {
                 .filter(Objects::nonNull)
                 .map(name -> Path.of(requireNonNullElse(command.workdir(), "/")).resolve(name));
         try {
-            return MISSING.matcher(tail(attempt.log())).find()
+            return CommandFailure.lacksKernelImage(tail(attempt.log()))
                     || (command.script() != null
                             && Owner.of(attempt.assignment())
                                     .onFiles(() -> redirected
                                             .filter(Files::isRegularFile)
-                                            .anyMatch(file ->
-                                                    MISSING.matcher(tail(file)).find())));
+                                            .anyMatch(file -> CommandFailure.lacksKernelImage(tail(file)))));
         } catch (IOException | Failure e) {
             return false;
         }

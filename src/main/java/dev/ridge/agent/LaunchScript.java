@@ -1,22 +1,17 @@
 package dev.ridge.agent;
 
-import static java.util.Objects.requireNonNull;
+import static dev.ridge.api.CommandScript.quote;
 
+import dev.ridge.api.CommandScript;
 import dev.ridge.api.Orders;
 import dev.ridge.fleet.Hardware;
 import dev.ridge.host.Account;
 import dev.ridge.host.Children;
 import dev.ridge.workload.Command;
-import dev.ridge.workload.Script;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +22,6 @@ final class LaunchScript {
     /** What a job inherits from the agent's own environment. */
     private static final Pattern INHERITED =
             Pattern.compile("PATH|HOME|USER|LOGNAME|LANG|TZ|TMPDIR|LD_LIBRARY_PATH|CUDA_HOME");
-
-    private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
     private LaunchScript() {}
 
@@ -67,99 +60,14 @@ final class LaunchScript {
             String marker,
             @Nullable Account account,
             Path script) {
-        Map<String, String> variables = new TreeMap<>(
-                account == null
-                        ? Map.of()
-                        : Map.of("HOME", account.home(), "USER", account.name(), "LOGNAME", account.name()));
-        variables.putAll(command.env());
+        Map<String, String> variables = CommandScript.variables(command, assignment, devices);
         variables.keySet().removeIf(Children::secret);
-        variables.put("RIDGE_ARRAY_INDEX", "0");
-        variables.putAll(assignment.variables());
-        variables.putAll(Map.of(
-                "CUDA_VISIBLE_DEVICES",
-                        devices.stream()
-                                .map(
-                                        Boolean.TRUE.equals(command.gpuIndexes())
-                                                ? Hardware::cudaIndex
-                                                : Hardware::cudaName)
-                                .collect(Collectors.joining(",")),
-                "CUDA_DEVICE_ORDER", "PCI_BUS_ID",
-                "RIDGE_JOB_ID", Long.toString(assignment.job()),
-                "RIDGE_DEVICE_IDS", devices.stream().map(Hardware::id).collect(Collectors.joining(",")),
-                "RIDGE_DEVICE_MODEL", devices.get(0).model(),
-                "RIDGE_ATTEMPT", marker));
-        List<String> lines = new ArrayList<>();
-        List<String> words = new ArrayList<>();
-        variables.forEach((name, value) -> {
-            if (SHELL_NAME.matcher(name).matches()) {
-                // With `command`, a name that this shell keeps for itself does not end the script.
-                lines.add("command export " + name + "=" + quote(value) + " 2>/dev/null");
-            } else {
-                words.add(name + "=" + value);
-            }
-        });
-        if (!words.isEmpty()) {
-            words.addAll(0, List.of("/usr/bin/env", "--"));
+        variables.put("RIDGE_ATTEMPT", marker);
+        if (account == null) {
+            return CommandScript.text(command, variables, script.toString(), "exec \"$1\" --");
         }
-        List<String> argv = command.script() == null
-                ? command.argv()
-                : interpreted(command, account == null ? script : Path.of("/dev/fd/6"));
-        words.addAll(argv);
-        String workdir = command.workdir();
-        lines.add(
-                workdir == null
-                        ? "cd 2>/dev/null || cd /"
-                        : "cd " + quote(workdir) + " 2>/dev/null || { printf %s "
-                                + quote("its workdir " + workdir + " does not exist on this node, or cannot be entered")
-                                + " >&4; exit 1; }");
-        if (command.script() != null) {
-            lines.addAll(redirections(command.script(), variables.containsKey("SLURM_RESTART_COUNT")));
-        }
-        String program = argv.get(0);
-        lines.add("command -v -- " + quote(program) + " >/dev/null || [ -e " + quote(program)
-                + " ] || { printf '%s: not found\\n' " + quote(program) + " >&2; exit 127; }");
-        lines.add((account == null ? "exec \"$1\" -- " : "exec ")
-                + words.stream().map(LaunchScript::quote).collect(Collectors.joining(" ")) + " 4>&- 5<&-");
-        return String.join("\n", lines) + "\n";
-    }
-
-    /** As the kernel reads a first line. The script need not be executable, so the data directory may be mounted noexec. */
-    private static List<String> interpreted(Command command, Path file) {
-        String[] interpreter = requireNonNull(command.script())
-                .text()
-                .lines()
-                .findFirst()
-                .orElseThrow()
-                .substring(2)
-                .strip()
-                .split("\\s+", 2);
-        return Stream.of(
-                        List.of(interpreter),
-                        List.of(file.toString()),
-                        command.argv().subList(1, command.argv().size()))
-                .flatMap(List::stream)
-                .toList();
-    }
-
-    /** A job that has started again adds to its files. */
-    private static List<String> redirections(Script script, boolean again) {
-        List<String> lines = new ArrayList<>();
-        Stream.of(script.output(), script.error())
-                .filter(Objects::nonNull)
-                .distinct()
-                .forEach(file -> lines.add("true " + (again ? ">>" : ">") + quote(file) + " || { printf %s "
-                        + quote("its output file " + file + " cannot be written") + " >&4; exit 1; }"));
-        if (script.output() != null) {
-            lines.add("printf '[ridge: the output is in %s]\\n' " + quote(script.output()));
-            lines.add("exec >>" + quote(script.output()) + " 2>&1");
-        }
-        if (script.error() != null) {
-            lines.add("exec 2>>" + quote(script.error()));
-        }
-        return lines;
-    }
-
-    private static String quote(String word) {
-        return "'" + word.replace("'", "'\\''") + "'";
+        Map.of("HOME", account.home(), "USER", account.name(), "LOGNAME", account.name())
+                .forEach(variables::putIfAbsent);
+        return CommandScript.text(command, variables, CommandScript.SCRIPT_ON_DESCRIPTOR, "exec");
     }
 }

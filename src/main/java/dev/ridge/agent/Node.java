@@ -62,7 +62,10 @@ final class Node {
         disk = new Disk(scratch);
         workshop = new Workshop(id, scratch, new Keepers(scratch, attemptsDirectory), server);
         devices = new NodeDevices(
-                id, offering.devices(), scratch, found -> new Slot(Equipment.of(found, this::marked), workshop));
+                id,
+                offering.devices(),
+                scratch,
+                found -> new Slot(Equipment.of(found, this::marked), workshop, !offering.kubernetes()));
     }
 
     /** The server must know of a card's or the disk's fault before it hears how the job ended, or it would send the job straight back there. */
@@ -125,7 +128,8 @@ final class Node {
                 offering.labels(),
                 devices.driverFault(),
                 disk.fault(),
-                asRoot);
+                asRoot && !offering.kubernetes(),
+                offering.kubernetes());
     }
 
     /** Starts the workers of new devices. They calibrate one after another, as measurements that share a host disturb each other. */

@@ -9,10 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param devices a file that declares them in place of discovery
  * @param cpus the cores that jobs may reserve, like {@code memoryMib}; null for all
+ * @param kubernetes whether pods run its jobs, so that the agent only watches and measures
  */
 public record Offering(
         String name,
         @Nullable Path devices,
         @Nullable Long cpus,
         @Nullable Long memoryMib,
-        List<String> labels) {}
+        List<String> labels,
+        boolean kubernetes) {}

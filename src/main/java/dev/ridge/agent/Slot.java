@@ -39,6 +39,9 @@ final class Slot {
     private final Hardware device;
     private final Workshop workshop;
     private final WarmWorker worker;
+    /** False where pods take the device unannounced: its worker then comes for one piece of work, and goes. */
+    private final boolean keepsWarm;
+
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Threads.named("slot"));
     private final AtomicBoolean claimed = new AtomicBoolean();
     private volatile Readiness readiness;
@@ -50,12 +53,13 @@ final class Slot {
             @Nullable Calibration calibration,
             @Nullable String problem) {}
 
-    Slot(Equipment equipment, Workshop workshop) {
+    Slot(Equipment equipment, Workshop workshop, boolean keepsWarm) {
+        this.keepsWarm = keepsWarm;
         this.equipment = equipment;
         this.device = equipment.hardware();
         this.workshop = workshop;
         worker = new WarmWorker(equipment, workshop.scratch());
-        readiness = new Readiness(!device.runsKernels(), null, null);
+        readiness = new Readiness(!device.runsKernels() || !keepsWarm, null, null);
         setUp = equipment.conditions().setUp();
     }
 
@@ -71,7 +75,12 @@ final class Slot {
     NodeReport.DeviceReport report() {
         Readiness last = readiness;
         return new NodeReport.DeviceReport(
-                device, last.ready(), last.calibration(), last.problem(), setUp, equipment.health());
+                device,
+                last.ready(),
+                last.calibration(),
+                last.problem(),
+                setUp,
+                keepsWarm ? equipment.health() : equipment.health().withoutTenants());
     }
 
     /** Only its first call does anything. Without stored block shapes, the device is measured in its turn. */
@@ -105,6 +114,14 @@ final class Slot {
 
     /** Returns when the errand is done, or has failed. */
     Errand.Result run(Errand errand, Runnable afterCalibration) {
+        Errand.Result result = carryOut(errand, afterCalibration);
+        if (!keepsWarm) {
+            CompletableFuture.runAsync(worker::dismiss, thread).join();
+        }
+        return result;
+    }
+
+    private Errand.Result carryOut(Errand errand, Runnable afterCalibration) {
         BuiltIn slice = errand.slice();
         if (slice == null && !errand.selfTest()) {
             warmUp(true, CompletableFuture.completedFuture(null), afterCalibration)
@@ -213,7 +230,7 @@ final class Slot {
     }
 
     private void warmSoon() {
-        if (device.runsKernels()) {
+        if (keepsWarm && device.runsKernels()) {
             warming = thread.schedule(this::warmAgain, IDLE_BEFORE_WARMING.toMillis(), TimeUnit.MILLISECONDS);
         }
     }

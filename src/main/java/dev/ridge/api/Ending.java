@@ -14,6 +14,6 @@ public enum Ending {
     FAULTED,
     /** Its program has no kernels for the device's architecture. */
     INCOMPATIBLE,
-    /** A root agent had no account to run it as. */
+    /** It could not start as it was given: a root agent had no account to run it as, or a pod no image to run it in. */
     REFUSED
 }

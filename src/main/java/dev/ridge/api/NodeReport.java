@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param driverFault why NVIDIA's driver does not work there
  * @param diskFault why it can take no job at present
  * @param asRoot whether its agent runs each job as the account of its owner
+ * @param kubernetes whether its jobs run as pods, and its agent only watches and measures the devices
  */
 public record NodeReport(
         String name,
@@ -29,7 +30,8 @@ public record NodeReport(
         List<String> labels,
         @Nullable Fault driverFault,
         @Nullable String diskFault,
-        boolean asRoot) {
+        boolean asRoot,
+        boolean kubernetes) {
     public NodeReport {
         labels = requireNonNullElse(labels, List.of());
     }
@@ -64,6 +66,11 @@ public record NodeReport(
     public record Health(
             boolean lost, @Nullable Fault fault, Occupancy occupancy, List<Long> leftovers, List<Long> strayJobs) {
         public static final Health SOUND = new Health(false, null, Occupancy.NONE, List.of(), List.of());
+
+        /** For a node of Kubernetes, where the claims say who has a card, and an agent cannot tell one pod's process from another's. */
+        public Health withoutTenants() {
+            return new Health(lost, fault, new Occupancy(0, occupancy.display()), List.of(), List.of());
+        }
     }
 
     /** The server's answer: the block shapes of each device for which it holds a calibration that is still good. */

@@ -101,6 +101,24 @@ public record Orders(
                     hostMib);
         }
 
+        /** As a pod runs it: on the device that it was given, and with its time limit left to Kubernetes. */
+        public Assignment inPod(String device) {
+            return new Assignment(
+                    attempt,
+                    job,
+                    device,
+                    otherDeviceIds,
+                    shared,
+                    workload,
+                    variables,
+                    null,
+                    part,
+                    outputId,
+                    null,
+                    cores,
+                    hostMib);
+        }
+
         /** The output's path, if the node writes it to a shared file system and not through the server. */
         public Optional<String> sharedOutput() {
             return BuiltIn.outputOf(workload).filter(BuiltIn::shared);

@@ -182,6 +182,7 @@ final class SbatchOptions {
                 null,
                 null,
                 new Script(text, texts.get("output"), texts.get("error")),
+                null,
                 null);
         boolean requeue = number("requeue", 0) == 1;
         return new JobSpec(

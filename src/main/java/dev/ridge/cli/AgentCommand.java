@@ -55,6 +55,14 @@ final class AgentCommand implements Callable<Integer> {
     @Mixin
     NodeOptions node;
 
+    @Option(
+            names = "--kubernetes",
+            paramLabel = "KEY_FILE",
+            description =
+                    "Leave this node's jobs to Kubernetes. Its id and credential follow from its name and this key.")
+    @Nullable
+    Path nodeKey;
+
     /** A server's own agent ends with it, and does not take leave: both are expected back. */
     @Option(names = "--attached", hidden = true)
     boolean attached;
@@ -64,9 +72,9 @@ final class AgentCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (!name.matches("[\\w.-]{1,100}")) {
+        if (!name.matches("[\\w.-]{1,253}")) {
             throw new InvalidField(
-                    "--name", "must be 1 to 100 letters, digits, dots, dashes and underscores, not '" + name + "'");
+                    "--name", "must be 1 to 253 letters, digits, dots, dashes and underscores, not '" + name + "'");
         }
         if (attached) {
             Children.liveAsLongAsStdin(line -> {});
@@ -82,7 +90,10 @@ final class AgentCommand implements Callable<Integer> {
                                 : Environment.get("RIDGE_CA_CERT").map(Path::of).orElse(null)),
                 TextFile.read(joinTokenFile));
         try (DataDirectory directory = DataDirectory.claim(data, "agent")) {
-            Agent agent = Agent.start(http, directory, node.offering(name));
+            if (nodeKey != null) {
+                Agent.deriveIdentity(directory, name, nodeKey);
+            }
+            Agent agent = Agent.start(http, directory, node.offering(name, nodeKey != null));
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 if (agent.leave()) {
                     Runtime.getRuntime().halt(Ridge.DONE);

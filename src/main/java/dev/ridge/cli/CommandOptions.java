@@ -51,12 +51,43 @@ final class CommandOptions {
             description = "command: put numbers, not UUIDs, into CUDA_VISIBLE_DEVICES.")
     boolean gpuIndexes;
 
+    @Option(
+            names = "--image",
+            order = 25,
+            paramLabel = "IMAGE",
+            description = "command: have Kubernetes run it in this image, with the image's directory and environment.")
+    @Nullable
+    String image;
+
     boolean given() {
-        return gpuIndexes || application != null || units != null || workdir != null || !env.isEmpty();
+        return gpuIndexes || image != null || application != null || units != null || workdir != null || !env.isEmpty();
     }
 
-    /** The command as it would run here, unless the job says otherwise: in this directory and with this environment, less Ridge's secrets. */
+    /** The command as it would run here, unless the job says otherwise: in this directory and with this environment. An image has its own of both. */
     Command applyTo(Command base) {
+        String inImage = image != null ? image : base.image();
+        Map<String, String> variables = inImage == null ? inherited(base) : new HashMap<>();
+        variables.putAll(base.env());
+        variables.putAll(env);
+        boolean keepsWorkdir = workdir == null && (base.workdir() != null || inImage != null);
+        return new Command(
+                base.argv(),
+                variables,
+                keepsWorkdir
+                        ? base.workdir()
+                        : requireNonNullElse(workdir, Path.of(""))
+                                .toAbsolutePath()
+                                .normalize()
+                                .toString(),
+                application != null ? application : base.application(),
+                units != null ? units : base.units(),
+                base.script(),
+                gpuIndexes ? Boolean.TRUE : base.gpuIndexes(),
+                inImage);
+    }
+
+    /** This process's environment, less Ridge's secrets. */
+    private static Map<String, String> inherited(Command base) {
         Map<String, String> variables = new HashMap<>(System.getenv());
         variables
                 .keySet()
@@ -67,20 +98,6 @@ final class CommandOptions {
         Optional.ofNullable(System.getProperty("ridge.lcAll"))
                 .ifPresent(
                         original -> variables.compute("LC_ALL", (name, value) -> original.isEmpty() ? null : original));
-        variables.putAll(base.env());
-        variables.putAll(env);
-        return new Command(
-                base.argv(),
-                variables,
-                workdir == null && base.workdir() != null
-                        ? base.workdir()
-                        : requireNonNullElse(workdir, Path.of(""))
-                                .toAbsolutePath()
-                                .normalize()
-                                .toString(),
-                application != null ? application : base.application(),
-                units != null ? units : base.units(),
-                base.script(),
-                gpuIndexes ? Boolean.TRUE : base.gpuIndexes());
+        return variables;
     }
 }

@@ -56,7 +56,7 @@ final class JobOptions {
                 .map(base -> {
                     if (commandOptions.given() && !(base.workload() instanceof Command)) {
                         throw new BadInput(
-                                "--application, --units, --workdir, --env and --gpu-indexes go only with a command.");
+                                "--application, --units, --workdir, --env, --gpu-indexes and --image go only with a command.");
                     }
                     return queue.applyTo(
                             base,

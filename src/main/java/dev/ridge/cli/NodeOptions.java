@@ -40,6 +40,10 @@ final class NodeOptions {
     String memory;
 
     Offering offering(String name) {
+        return offering(name, false);
+    }
+
+    Offering offering(String name, boolean kubernetes) {
         InvalidField.checkRange("--cpus", cpus, 1, MAX_CPUS);
         labels.forEach(label -> InvalidField.checkLabel("--label", label));
         return new Offering(
@@ -47,7 +51,8 @@ final class NodeOptions {
                 devices,
                 cpus,
                 memory == null ? null : Long.valueOf(Sizes.parseMib(memory)),
-                labels.stream().distinct().sorted().toList());
+                labels.stream().distinct().sorted().toList(),
+                kubernetes);
     }
 
     /** The same options, to hand on. */

@@ -80,7 +80,9 @@ public final class Ridge {
             Map.entry("shmoo", ShmooCommand.class),
             Map.entry("server", ServerCommand.class),
             Map.entry("agent", AgentCommand.class),
+            Map.entry("completion", CompletionCommand.class),
             Map.entry("worker", WorkerCommand.class),
+            Map.entry("pod", PodCommand.class),
             Map.entry("planner", PlannerCommand.class),
             Map.entry("rehearse", RehearseCommand.class));
 

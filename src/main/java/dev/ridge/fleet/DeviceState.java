@@ -19,6 +19,12 @@ public enum DeviceState {
     BROKEN,
     /** A process that a job left behind still holds it. */
     OCCUPIED,
+    /** Kubernetes has given it to a pod that is not Ridge's. */
+    CLAIMED,
+    /** Its node has unlike cards, and only the device plugin to hand them out. */
+    MIXED,
+    /** Kubernetes cannot send a pod to it, for some other reason. */
+    UNSCHEDULABLE,
     /** MIG has cut it up, and its instances take the work. */
     PARTITIONED,
     /** It is known only from a file. */

@@ -7,13 +7,19 @@ import org.jspecify.annotations.Nullable;
  * The machine that holds a device. Its id lives in the agent's data directory, and its name may change.
  *
  * @param cpus the cores that jobs may reserve, like {@code memoryMib}; null if its agent has not said
+ * @param kubernetes whether its jobs run as pods
  */
 public record Host(
         String id,
         String name,
         @Nullable Long cpus,
         @Nullable Long memoryMib,
-        List<String> labels) {
+        List<String> labels,
+        boolean kubernetes) {
+    public Host(String id, String name, @Nullable Long cpus, @Nullable Long memoryMib, List<String> labels) {
+        this(id, name, cpus, memoryMib, labels, false);
+    }
+
     /** One of which only the name is known. */
     public static Host named(String name) {
         return new Host(name, name, null, null, List.of());

@@ -39,6 +39,12 @@ final class Constraints {
                         !demand.barred().contains(Demand.builtFor(device.architecture())),
                         new Rejection.NoKernelImage(device.architecture())))
                 .or(() -> kind(demand, device, fleetHasGpu))
+                .or(() -> unless(
+                        !demand.barred().contains(Demand.ranBy(device.host().kubernetes())),
+                        new Rejection.Unsupported(
+                                device.host().kubernetes()
+                                        ? "Kubernetes runs its jobs, so a command needs an image"
+                                        : "only Kubernetes runs a command in an image")))
                 .or(() -> model(demand.requires(), device))
                 .or(() -> demand.requires().labels().stream()
                         .filter(label -> !device.labels().contains(label))

@@ -3,6 +3,7 @@ package dev.ridge.placement;
 import dev.ridge.fleet.Device;
 import dev.ridge.model.Prediction;
 import dev.ridge.model.Work;
+import dev.ridge.workload.Command;
 import dev.ridge.workload.JobSpec;
 import dev.ridge.workload.Requirements;
 import java.util.Collection;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What a task needs of its devices.
  *
  * @param split whether it may yet be shared among devices
- * @param barred the ids of devices, the exact names of models and the {@link #builtFor architectures} that cannot run it, as it has failed there
+ * @param barred the ids of devices, the exact names of models and the {@link #builtFor architectures} that cannot run it, as it has failed there; and for a command {@link #ranBy one kind of node}
  * @param meantFor the device for which this part of a split job was cut
  */
 public record Demand(
@@ -36,8 +37,13 @@ public record Demand(
                 spec.requires(),
                 spec.timeLimitSeconds(),
                 spec.split(),
-                Set.of(),
+                spec.workload() instanceof Command command ? Set.of(ranBy(command.image() == null)) : Set.of(),
                 null);
+    }
+
+    /** Stands for the nodes of Kubernetes, or for all others. A command needs an image on the first, and can have none on the rest. */
+    static String ranBy(boolean kubernetes) {
+        return kubernetes ? "run by Kubernetes" : "run by an agent";
     }
 
     static String builtFor(String architecture) {

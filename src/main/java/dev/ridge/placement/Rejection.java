@@ -224,7 +224,12 @@ public sealed interface Rejection {
 
         @Override
         public String message() {
-            return state == DeviceState.BROKEN ? "is on a node whose driver does not work" : "is " + Words.of(state);
+            return switch (state) {
+                case BROKEN -> "is on a node whose driver does not work";
+                case CLAIMED -> "is claimed by a pod that is not Ridge's";
+                case MIXED -> "is on a node with unlike cards, which the device plugin cannot tell apart";
+                default -> "is " + Words.of(state);
+            };
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.ridge.server;
 
+import dev.ridge.server.kubernetes.KubernetesConfig;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
@@ -35,6 +36,8 @@ public interface ServerConfig {
     /** For each user who has no lower quota. */
     @WithDefault("1000000")
     long maxUnfinishedJobs();
+
+    KubernetesConfig kubernetes();
 
     Optional<String> oidcIssuer();
 

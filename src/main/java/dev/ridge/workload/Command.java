@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.ridge.formats.Words;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param application the name under which Ridge learns this program's speed
  * @param units this job's amount of work, in any measure that run time grows with
  * @param gpuIndexes whether {@code CUDA_VISIBLE_DEVICES} is to hold numbers, for a program that cannot take UUIDs
+ * @param image the container image in which Kubernetes is to run it; without one it runs under an agent
  */
 public record Command(
         List<String> argv,
@@ -24,11 +27,13 @@ public record Command(
         @Nullable String application,
         @Nullable Double units,
         @Nullable Script script,
-        @Nullable Boolean gpuIndexes)
+        @Nullable Boolean gpuIndexes,
+        @Nullable String image)
         implements Workload {
 
     private static final double MIN_UNITS = 1e-9;
     private static final double MAX_UNITS = 1e18;
+    private static final Pattern IMAGE = Pattern.compile("[A-Za-z0-9][\\w.:/@-]{0,499}");
 
     public Command {
         if (argv.isEmpty() || "".equals(argv.get(0))) {
@@ -46,6 +51,10 @@ public record Command(
         if (units != null && !(units >= MIN_UNITS && units <= MAX_UNITS)) {
             throw new InvalidField("units", "must be a positive number from 1e-9 to 1e18, not " + units);
         }
+        if (image != null && !IMAGE.matcher(image).matches()) {
+            throw new InvalidField(
+                    "image", "must look like NAME:TAG or HOST/NAME@DIGEST, not '" + Words.cut(image, 100) + "'");
+        }
         argv = List.copyOf(argv);
         env = Collections.unmodifiableMap(new TreeMap<>(env));
     }
@@ -58,7 +67,8 @@ public record Command(
             @JsonProperty("application") @Nullable String application,
             @JsonProperty("units") @Nullable Double units,
             @JsonProperty("script") @Nullable Script script,
-            @JsonProperty("gpuIndexes") @Nullable Boolean gpuIndexes) {
+            @JsonProperty("gpuIndexes") @Nullable Boolean gpuIndexes,
+            @JsonProperty("image") @Nullable String image) {
         return new Command(
                 InvalidField.required("argv", argv),
                 requireNonNullElse(env, Map.of()),
@@ -66,7 +76,8 @@ public record Command(
                 application,
                 units,
                 script,
-                gpuIndexes);
+                gpuIndexes,
+                image);
     }
 
     public Command(
@@ -75,11 +86,11 @@ public record Command(
             @Nullable String workdir,
             @Nullable String application,
             @Nullable Double units) {
-        this(argv, env, workdir, application, units, null, null);
+        this(argv, env, workdir, application, units, null, null, null);
     }
 
     public Command with(Map<String, String> otherEnv, @Nullable Script otherScript) {
-        return new Command(argv, otherEnv, workdir, application, units, otherScript, gpuIndexes);
+        return new Command(argv, otherEnv, workdir, application, units, otherScript, gpuIndexes, image);
     }
 
     @Override

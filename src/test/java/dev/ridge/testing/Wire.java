@@ -12,11 +12,23 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A loopback connection that a test can cut, and whose far end may move to another port. */
 public final class Wire implements AutoCloseable {
-    private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+    private final ServerSocket listener;
+    private final Address farHost;
     private final Set<Socket> open = ConcurrentHashMap.newKeySet();
     private volatile int far;
 
+    /** Asked anew for each connection. */
+    public interface Address {
+        InetAddress get() throws IOException;
+    }
+
     public Wire(int farPort) throws IOException {
+        this(0, InetAddress::getLoopbackAddress, farPort);
+    }
+
+    public Wire(int nearPort, Address farHost, int farPort) throws IOException {
+        listener = new ServerSocket(nearPort, 100, InetAddress.getLoopbackAddress());
+        this.farHost = farHost;
         far = farPort;
         Threads.start("wire", () -> {
             while (!listener.isClosed()) {
@@ -41,7 +53,7 @@ public final class Wire implements AutoCloseable {
         Socket near = null;
         try {
             near = listener.accept();
-            Socket other = new Socket(InetAddress.getLoopbackAddress(), far);
+            Socket other = new Socket(farHost.get(), far);
             carry(near, other);
             carry(other, near);
         } catch (IOException e) {

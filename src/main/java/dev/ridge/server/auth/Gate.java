@@ -28,12 +28,14 @@ class Gate {
 
     private final Tokens tokens;
     private final Oidc oidc;
+    private final PodPasses passes;
     private final RateLimit rate;
     private final Audit audit;
     private final Caller caller;
 
-    Gate(Tokens tokens, Oidc oidc, RateLimit rate, Audit audit, Caller caller) {
+    Gate(Tokens tokens, PodPasses passes, Oidc oidc, RateLimit rate, Audit audit, Caller caller) {
         this.tokens = tokens;
+        this.passes = passes;
         this.oidc = oidc;
         this.rate = rate;
         this.audit = audit;
@@ -54,6 +56,7 @@ class Gate {
         Optional<Grant> grant;
         try {
             grant = tokens.find(bearer.group(1))
+                    .or(() -> passes.find(bearer.group(1)))
                     .or(() -> oidc.name(bearer.group(1)).flatMap(tokens::user));
         } catch (Rebuff e) {
             return challenge(e.getMessage());
@@ -126,6 +129,14 @@ class Gate {
                         trade || tokens.veteran(node)
                                 ? null
                                 : "the join token only gets a node its credential; upgrade this agent.";
+                    case POD ->
+                        grant.owner()
+                                        .equals(node + "/"
+                                                + request.getUriInfo()
+                                                        .getPathParameters()
+                                                        .getFirst("attempt"))
+                                ? null
+                                : "a pod's pass is good for its own attempt alone.";
                     case NODE ->
                         grant.owner().equals(node) && !trade
                                 ? null

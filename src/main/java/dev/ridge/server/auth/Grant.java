@@ -14,7 +14,9 @@ public record Grant(String owner, Scope scope, Role role) {
     public enum Scope {
         USER,
         AGENT,
-        NODE
+        NODE,
+        /** Its owner is one attempt on one node. */
+        POD
     }
 
     public boolean admin() {

@@ -49,6 +49,10 @@ public class Tokens {
     /** A server's token files are the truth, so a token is replaced by removing its file and starting the server again. The first admin is whoever started the first. */
     public synchronized void adoptFiles() {
         QuarkusTransaction.requiringNew().run(() -> {
+            // Servers that have the same files may start at the same moment.
+            entities.createNativeQuery("select name from users where name = :admin for no key update")
+                    .setParameter("admin", Grant.FIRST_ADMIN)
+                    .getResultList();
             adopt(DataDirectory.ADMIN_TOKEN, Grant.Scope.USER);
             adopt(DataDirectory.JOIN_TOKEN, Grant.Scope.AGENT);
             entities.createQuery("update UserEntity set account = :account where name = :admin and account is null")

@@ -12,6 +12,7 @@ import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.Fault;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Obstacle;
 import dev.ridge.fleet.Stamp;
 import dev.ridge.fleet.report.Identity;
 import dev.ridge.fleet.report.ReportedGpu;
@@ -80,6 +81,9 @@ class DeviceEntity {
     @JdbcTypeCode(SqlTypes.JSON)
     private @Nullable ReportedGpu imported;
 
+    @JdbcTypeCode(SqlTypes.JSON)
+    private @Nullable Obstacle obstacle;
+
     protected DeviceEntity() {}
 
     DeviceEntity(NodeEntity node, Hardware hardware) {
@@ -96,6 +100,7 @@ class DeviceEntity {
                         hardware.chip().sms(), report.hardware().chip().sms())) {
             calibration = null;
         }
+        obstacle = !by.kubernetes ? null : link == DeviceState.OFFLINE ? Obstacle.UNSURVEYED : obstacle;
         node = by;
         hardware = report.hardware();
         link = report.health().lost()
@@ -172,6 +177,10 @@ class DeviceEntity {
         see(fault.key());
     }
 
+    void obstruct(@Nullable Obstacle found) {
+        obstacle = found;
+    }
+
     void release() {
         quarantine = null;
     }
@@ -199,7 +208,7 @@ class DeviceEntity {
                 calibration,
                 problem,
                 requireNonNullElseGet(stamp, () -> Stamp.of(hardware)),
-                new KnownDevice.Care(settings(), hold, quarantine, selfTest, now, imported));
+                new KnownDevice.Care(settings(), hold, quarantine, selfTest, now, imported, obstacle));
     }
 
     /** Of all that holds, what would have to be mended last. */
@@ -223,7 +232,10 @@ class DeviceEntity {
         if (on.breaks(hardware)) {
             return DeviceState.BROKEN;
         }
-        return link != DeviceState.OFFLINE && occupied() ? DeviceState.OCCUPIED : link;
+        if (link == DeviceState.OFFLINE) {
+            return link;
+        }
+        return occupied() ? DeviceState.OCCUPIED : obstacle != null ? obstacle.state() : link;
     }
 
     private DeviceSettings settings() {

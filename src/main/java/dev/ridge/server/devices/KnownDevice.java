@@ -11,6 +11,7 @@ import dev.ridge.fleet.Device;
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.fleet.Fault;
 import dev.ridge.fleet.Hardware;
+import dev.ridge.fleet.Obstacle;
 import dev.ridge.fleet.Stamp;
 import dev.ridge.fleet.report.ReportedGpu;
 import dev.ridge.model.Calibration;
@@ -48,7 +49,8 @@ public record KnownDevice(
             @Nullable Fault quarantine,
             DeviceInfo.@Nullable SelfTest selfTest,
             NodeReport.Health health,
-            @Nullable ReportedGpu imported) {}
+            @Nullable ReportedGpu imported,
+            @Nullable Obstacle obstacle) {}
 
     public KnownDevice with(Device changed) {
         return new KnownDevice(changed, node, link, gone, calibration, problem, stamp, care);
@@ -94,6 +96,9 @@ public record KnownDevice(
             notes.add("Its last job left processes on it: "
                     + care.health().leftovers().stream().map(String::valueOf).collect(Collectors.joining(", ")) + ".");
         }
+        Optional.ofNullable(care.obstacle())
+                .filter(obstacle -> link != DeviceState.OFFLINE)
+                .ifPresent(obstacle -> notes.add(obstacle.message()));
         Optional.ofNullable(problem).ifPresent(notes::add);
         return notes;
     }

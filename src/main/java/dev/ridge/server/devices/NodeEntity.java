@@ -33,6 +33,7 @@ class NodeEntity {
 
     String[] ownLabels = {};
     boolean asRoot;
+    boolean kubernetes;
 
     @Nullable
     Double supplyWatts;
@@ -62,6 +63,7 @@ class NodeEntity {
         labels = report.labels().toArray(String[]::new);
         driverFault = report.driverFault();
         asRoot = report.asRoot();
+        kubernetes = report.kubernetes();
     }
 
     void set(NodeInfo.NodeSettings settings) {
@@ -88,7 +90,8 @@ class NodeEntity {
                         Stream.concat(Stream.of(labels), Stream.of(ownLabels))
                                 .distinct()
                                 .sorted()
-                                .toList()),
+                                .toList(),
+                        kubernetes),
                 new NodeInfo.NodeSettings(List.of(ownLabels), supplyWatts, hostWatts, null),
                 hold,
                 driverFault,

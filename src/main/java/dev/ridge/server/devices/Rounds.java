@@ -103,6 +103,8 @@ class Rounds {
                                 : "`ridge nodes resume " + node + "`";
                     case OCCUPIED ->
                         "End them on " + node + ", or accept them with `ridge devices resume " + device.id() + "`.";
+                    case MIXED -> "Install NVIDIA's DRA driver on " + node + ", or give it cards of one kind.";
+                    case UNSCHEDULABLE -> "See `kubectl describe node " + node + "`.";
                     case BROKEN -> "`ridge doctor --local` on " + node + " shows when the driver works again.";
                     case OFFLINE ->
                         known.missing()

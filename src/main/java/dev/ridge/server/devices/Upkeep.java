@@ -3,12 +3,14 @@ package dev.ridge.server.devices;
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.api.Errand;
 import dev.ridge.fleet.Fault;
+import dev.ridge.fleet.Obstacle;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.EntityManager;
 import jakarta.transaction.Transactional;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What admins and faults do to the stored fleet. Each change returns the devices that it touched. */
 @ApplicationScoped
@@ -28,6 +30,10 @@ public class Upkeep {
 
     public List<KnownDevice> release(String deviceId) {
         return device(deviceId, DeviceEntity::release);
+    }
+
+    public List<KnownDevice> obstruct(String deviceId, @Nullable Obstacle obstacle) {
+        return device(deviceId, device -> device.obstruct(obstacle));
     }
 
     public List<KnownDevice> tested(String deviceId, Errand.Verdict verdict, Instant now) {

@@ -17,6 +17,7 @@ final class LiveAttempts {
     private final Map<String, Map<Long, LiveAttempt>> byNode = new HashMap<>();
 
     private final Map<Long, Double> progress = new HashMap<>();
+    private final Map<Long, String> delays = new HashMap<>();
 
     void put(LiveAttempt attempt) {
         byId.put(attempt.id(), attempt);
@@ -27,6 +28,7 @@ final class LiveAttempts {
     void remove(LiveAttempt attempt) {
         byId.remove(attempt.id());
         progress.remove(attempt.id());
+        delays.remove(attempt.id());
         BiFunction<Object, Map<Long, LiveAttempt>, @Nullable Map<Long, LiveAttempt>> without = (key, attempts) -> {
             attempts.remove(attempt.id());
             return attempts.isEmpty() ? null : attempts;
@@ -57,5 +59,14 @@ final class LiveAttempts {
 
     double progress(long id) {
         return progress.getOrDefault(id, 0.0);
+    }
+
+    void delay(LiveAttempt attempt, @Nullable String why) {
+        delays.compute(attempt.id(), (id, earlier) -> why);
+    }
+
+    /** Why its pod has yet to start. */
+    Optional<String> delay(long id) {
+        return Optional.ofNullable(delays.get(id));
     }
 }

@@ -13,10 +13,12 @@ import dev.ridge.server.devices.Inventory;
 import dev.ridge.server.devices.KnownDevice;
 import dev.ridge.server.devices.KnownNode;
 import dev.ridge.server.jobs.LiveAttempt;
+import dev.ridge.server.web.Rebuff;
 import dev.ridge.server.web.Watches;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
+import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,6 +49,9 @@ public class Nodes {
 
     /** Those that have reported since this server started, and have not gone offline since. */
     private final Set<String> present = ConcurrentHashMap.newKeySet();
+
+    /** Those whose agents are given errands, but no attempts. */
+    private final Set<String> inKubernetes = ConcurrentHashMap.newKeySet();
 
     private final ServerConfig config;
 
@@ -101,6 +106,16 @@ public class Nodes {
     }
 
     NodeReport.Calibrated report(String nodeId, NodeReport report) {
+        if (report.kubernetes()) {
+            if (config.kubernetes().namespace().isEmpty()) {
+                throw new Rebuff(
+                        Response.Status.CONFLICT,
+                        "This server does not use Kubernetes: set RIDGE_SERVER_KUBERNETES_NAMESPACE for it, or start the agent without --kubernetes.");
+            }
+            inKubernetes.add(nodeId);
+        } else {
+            inKubernetes.remove(nodeId);
+        }
         heard(nodeId);
         return dispatcher.changeAndGet(board -> {
             List<KnownDevice> devices = triage.follow(board, () -> inventory.report(nodeId, report));
@@ -134,7 +149,7 @@ public class Nodes {
                         .filter(errand -> !begun.contains(errand.id()))
                         .forEach(errands::add);
             }
-            List<LiveAttempt> here = board.liveOn(nodeId);
+            List<LiveAttempt> here = inKubernetes.contains(nodeId) ? List.of() : board.liveOn(nodeId);
             here.stream()
                     .filter(attempt -> !holding.attempts().contains(attempt.id()))
                     .forEach(attempt -> start.add(attempt.assignment()

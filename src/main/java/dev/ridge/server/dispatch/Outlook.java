@@ -133,6 +133,7 @@ public final class Outlook {
         }
         return board.device(attempt.deviceId())
                 .filter(known -> known.link() == DeviceState.OFFLINE)
-                .map(known -> "its node is offline or unreachable, and will report on the job when it is back");
+                .map(known -> "its node is offline or unreachable, and will report on the job when it is back")
+                .or(() -> board.live().delay(attempt.id()));
     }
 }

@@ -11,9 +11,11 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -25,6 +27,7 @@ public class Watches {
     private final ExecutorService workers;
     private final TransactionSynchronizationRegistry transaction;
     private final Map<Topic, Set<CompletableFuture<Void>>> waiting = new HashMap<>();
+    private final List<Runnable> nodeListeners = new CopyOnWriteArrayList<>();
 
     /** Something that can change. */
     public sealed interface Topic {}
@@ -65,6 +68,11 @@ public class Watches {
         return answer;
     }
 
+    /** Has {@code listener} told whenever the orders of any node may have changed. It must not block. */
+    public void onEachNode(Runnable listener) {
+        nodeListeners.add(listener);
+    }
+
     /** Within a transaction, those who wait are woken at its end, when they can read what it has done. */
     public void changed(Topic topic) {
         if (transaction.getTransactionStatus() != Status.STATUS_ACTIVE) {
@@ -86,6 +94,9 @@ public class Watches {
             woken = requireNonNullElse(waiting.remove(topic), Set.of());
         }
         woken.forEach(change -> change.complete(null));
+        if (topic instanceof OfNode) {
+            nodeListeners.forEach(Runnable::run);
+        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The next look reports through the answer.

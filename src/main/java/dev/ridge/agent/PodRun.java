@@ -1,0 +1,126 @@
+package dev.ridge.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.agent.nvml.Nvml;
+import dev.ridge.api.Ending;
+import dev.ridge.api.Orders;
+import dev.ridge.api.PodOrder;
+import dev.ridge.client.AgentClient;
+import dev.ridge.client.Http;
+import dev.ridge.client.Servers;
+import dev.ridge.formats.Failure;
+import dev.ridge.host.DataDirectory;
+import dev.ridge.host.Log;
+import dev.ridge.host.PrivateFiles;
+import dev.ridge.host.Threads;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+/** A built-in workload in a pod of its own. It runs as under an agent, and reports to the server by the same routes. */
+public final class PodRun {
+    /** A pod that has no way to the server must not hold its card for ever. */
+    private static final Duration FIRST_CONTACT = Duration.ofMinutes(5);
+
+    private static final Duration RETRY = Duration.ofSeconds(1);
+
+    private final PodOrder order;
+    private final Path scratch;
+    private final AgentClient server;
+    private final CountDownLatch settled = new CountDownLatch(1);
+
+    public PodRun(PodOrder order, Path scratch) {
+        this.order = order;
+        this.scratch = scratch;
+        Path certificates = order.certificates() == null ? null : scratch.resolve(DataDirectory.SERVER_CERTIFICATE);
+        Optional.ofNullable(certificates)
+                .ifPresent(file -> PrivateFiles.write(file, requireNonNull(order.certificates())));
+        server = new AgentClient(
+                new Http(new Servers(order.server(), certificates), order.pass().token()), order.node(), order.pass());
+        System.setProperty("jna.tmpdir", scratch.toString());
+    }
+
+    /** Returns once the server has the outcome. */
+    public void run() throws IOException {
+        awaitServer();
+        List<Discovery.Found> present = order.cards().isEmpty()
+                ? List.of(new Discovery.Found(Discovery.cpu(order.node()), null))
+                : Discovery.gpus(scratch, Nvml.open().map(Nvml::cards).orElse(List.of()), Log::warn);
+        Optional<Discovery.Found> device = present.stream()
+                .filter(found -> order.cards().isEmpty()
+                        || order.cards().contains(found.hardware().id()))
+                .findFirst();
+        Path attempts = PrivateFiles.directory(scratch.resolve("attempts"));
+        HeldAttempt attempt = HeldAttempt.accept(
+                attempts,
+                order.assignment()
+                        .inPod(device.map(found -> found.hardware().id())
+                                .orElse(order.assignment().deviceId())));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> tidy(attempt)));
+        if (device.isEmpty()) {
+            attempt.end(attempt.bare(
+                    Ending.FAULTED,
+                    "its pod did not get the card that was booked: it sees "
+                            + (present.isEmpty()
+                                    ? "none"
+                                    : present.stream()
+                                            .map(found -> found.hardware().id())
+                                            .collect(Collectors.joining(", ")))));
+        } else if (attempt.outcome() == null) {
+            Slot slot = new Slot(
+                    Equipment.of(device.get(), marker -> Optional.empty()),
+                    new Workshop(order.node(), scratch, new Keepers(scratch, attempts), server),
+                    false);
+            slot.prepare(order.tunings(), CompletableFuture.completedFuture(null), () -> {})
+                    .join();
+            slot.start(attempt, List.of());
+        }
+        new Courier(server, attempt, outcome -> {
+// The server knows why a pod was ended, and so has the last word on it.
+while (attempt.stopping()) {
+Threads.sleep(RETRY);
+}
+}).deliver();
+        settled.countDown();
+    }
+
+    private void awaitServer() {
+        for (long tries = FIRST_CONTACT.dividedBy(RETRY); ; tries--) {
+            try {
+                server.progress(order.assignment().attempt(), 0);
+                return;
+            } catch (Http.Unreachable e) {
+                if (tries == 0) {
+                    throw e;
+                }
+                Threads.sleep(RETRY);
+            }
+        }
+    }
+
+    /** At a TERM. */
+private void tidy(HeldAttempt attempt) {
+if (attempt.outcome() != null) {
+Threads.uninterrupted(() -> settled.await(Orders.USUAL_GRACE_SECONDS, TimeUnit.SECONDS));
+return;
+}
+attempt.stop(0);
+attempt.awaitEnd(Duration.ofSeconds(Orders.USUAL_GRACE_SECONDS).dividedBy(2));
+// The other parts of a split job may still need the draft.
+Optional<SharedOutput> draft = SharedOutput.of(attempt.assignment()).filter(any -> attempt.assignment().part() == null);
+try {
+if (draft.isPresent()) {
+draft.get().discard();
+}
+} catch (IOException e) {
+Log.warn("Cannot remove the draft of the output: " + Failure.describe(e));
+}
+}
+}

@@ -1,0 +1,284 @@
+package dev.ridge.server.kubernetes;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.ridge.api.Ending;
+import dev.ridge.api.Orders;
+import dev.ridge.api.Outcome;
+import dev.ridge.server.dispatch.Bookings;
+import dev.ridge.server.jobs.LiveAttempt;
+import dev.ridge.workload.Command;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one attempt from its booking to its outcome. Each step looks at how things stand and does what is lacking, so
+ * any server can take over at any point.
+ *
+ * <p>The Job comes first, then the row in the database, and only then the Secret, without which no pod starts. So an attempt without that row
+ * has not run, and one with it never gets another Job.
+ */
+final class Launch {
+    private static final Set<Integer> INVALID = Set.of(400, 413, 422);
+    private static final Set<String> OVER = Set.of("Complete", "Failed", "FailureTarget");
+
+    private final String name;
+    private final Tools tools;
+    private final Vigil vigil;
+    private volatile Bookings.Booking booking;
+    private volatile boolean hadPod;
+private volatile boolean begun;
+private volatile @Nullable PodState departed;
+    private @Nullable Underway underway;
+    private @Nullable Ruling objection;
+    private boolean supplied;
+    private boolean ended;
+    private @Nullable String delay;
+
+    private record Underway(String jobUid, PodLog log) {}
+
+    Launch(Bookings.Booking booking, Tools tools) {
+        this.booking = booking;
+        this.tools = tools;
+        name = Names.of(booking.attempt());
+        vigil = new Vigil(tools.config(), tools.namespace());
+    }
+
+    /** Returns whether the attempt has changed. */
+    boolean update(Bookings.Booking latest) {
+        boolean changed = !latest.attempt().equals(attempt());
+        booking = latest;
+        return changed;
+    }
+
+    void podGone(Optional<Pod> lastState) {
+hadPod = true;
+departed = lastState.map(PodState::new).orElse(null);
+    }
+
+    boolean begun() {
+        return begun;
+    }
+
+    synchronized void step(Optional<Mirror> mirror) {
+        try {
+            if (!ended && (underway != null || begin(mirror)) && mirror.isPresent()) {
+                tend(mirror.get());
+            }
+        } catch (KubernetesClientException e) {
+            explain("Kubernetes has yet to take a request for it (" + Contact.describe(e) + ")");
+            vigil.failed(e);
+            throw e;
+        }
+    }
+
+    /** Another server may go on with it. */
+    synchronized void close() {
+        ended = true;
+        Optional.ofNullable(underway).map(Underway::log).ifPresent(PodLog::stop);
+    }
+
+    /** Returns whether the attempt has its Job. */
+    private boolean begin(Optional<Mirror> mirror) {
+        Optional<Launches.Launched> launched = tools.launches().find(attempt().id());
+        if (launched.isEmpty()) {
+            objection = vigil.againstAsking(booking).orElse(null);
+            if (wanted() && mirror.isPresent()) {
+                launched = grasp().flatMap(this::createJob)
+                        .flatMap(job -> tools.launches()
+                                .add(attempt().id(), job.getMetadata().getUid()));
+            }
+            if (!wanted()) {
+                end(null, false, "");
+            }
+        }
+        underway = launched.filter(any -> !ended)
+                .map(found -> new Underway(
+                        found.jobUid(),
+                        new PodLog(tools.namespace().client(), tools.logs().open(attempt(), found.cursor()))))
+                .orElse(null);
+        return underway != null;
+    }
+
+    private Optional<Job> createJob(Grasp grasp) {
+        return unlessInvalid(() -> tools.namespace()
+                .create(tools.manifests().job(booking, grasp, deadline(null)))
+                .or(() -> tools.namespace().job(name)));
+    }
+
+    private void tend(Mirror mirror) {
+        Underway own = requireNonNull(underway);
+        Predicate<Job> same = found -> found.getMetadata().getUid().equals(own.jobUid());
+        // A watch may lag, so only the API server is believed that something is not there.
+        Job job = mirror.job(name)
+                .filter(same)
+                .or(() -> tools.namespace().job(name))
+                .filter(same)
+                .orElse(null);
+        boolean over = over(job);
+        PodState pod = mirror.podOf(name)
+                .or(() -> over ? tools.namespace().podOf(name) : Optional.empty())
+                .map(PodState::new)
+                .orElse(null);
+        if (pod != null) {
+hadPod = true;
+begun = pod.begun();
+}
+// Only the Job's status tells a pod that ran out of time from one that was deleted.
+        if (pod == null ? over : pod.ended() && (over || pod.disruption().isEmpty())) {
+            conclude(job, pod == null ? departed : pod, own.log());
+            return;
+        }
+        if (job != null && !over && wanted()) {
+            further(job, pod);
+        }
+        if (pod != null && pod.runningSince().isPresent() && runsCommand()) {
+            own.log().follow(pod.pod());
+        }
+        if (job == null || !wanted()) {
+            dismiss(job, pod);
+        }
+    }
+
+    private void further(Job job, @Nullable PodState pod) {
+        if (pod != null && pod.begun()) {
+            explain(null);
+            Long deadline = deadline(pod.runningSince()
+                    .flatMap(since -> Optional.ofNullable(job.getStatus().getStartTime())
+                            .map(start -> Duration.between(Instant.parse(start), since)))
+                    .orElse(null));
+            if (pod.runningSince().isPresent()
+                    && !Objects.equals(deadline, job.getSpec().getActiveDeadlineSeconds())) {
+                tools.namespace().setDeadline(job, deadline);
+            }
+        } else if (!supplied) {
+            supply(job);
+        } else if (pod != null || !hadPod) {
+objection = vigil.againstWaiting(job, pod, booking).orElse(null);
+            vigil.delay(pod).ifPresent(this::explain);
+        }
+    }
+
+    private void supply(Job job) {
+        objection = vigil.againstAsking(booking).orElse(null);
+        supplied = grasp().filter(any -> objection == null)
+                .flatMap(grasp -> unlessInvalid(() -> {
+                    tools.namespace()
+                            .create(Manifests.secret(job, tools.orders().of(booking, grasp)));
+                    Manifests.claim(job, booking).ifPresent(tools.namespace()::create);
+                    return Optional.of(job);
+                }))
+                .isPresent();
+        if (supplied) {
+            vigil.restart();
+        }
+    }
+
+    private void dismiss(@Nullable Job job, @Nullable PodState pod) {
+        if (pod != null && !pod.deleted()) {
+            tools.namespace()
+                    .delete(pod.pod(), requireNonNullElse(attempt().graceSeconds(), Orders.USUAL_GRACE_SECONDS));
+        } else if (pod == null && job != null && !hadPod) {
+            tools.namespace().delete(job);
+        }
+    }
+
+    private void conclude(@Nullable Job job, @Nullable PodState pod, PodLog log) {
+        if (pod != null && pod.bound() && runsCommand()) {
+            try {
+                log.finish(pod.pod());
+            } catch (KubernetesClientException e) {
+                if (!vigil.tiredOfLog()) {
+                    throw e;
+                }
+                log.page().note("the rest of the log could not be read from its node: " + Contact.describe(e));
+            }
+        }
+        end(pod, job != null && conditions(job).anyMatch(condition -> "DeadlineExceeded".equals(condition.getReason())),
+                log.page().tail());
+    }
+
+    private void end(@Nullable PodState pod, boolean overdue, String output) {
+// A pod whose end nobody saw may have started after all.
+Outcome outcome = new Fate(attempt(), pod, overdue, pod == null && hadPod ? null : objection, output).outcome(Instant.now());
+        if (outcome.ending() == Ending.FAULTED
+                && booking.devices().stream().allMatch(known -> known.care().obstacle() == null)) {
+            tools.surveyor().shun(attempt(), requireNonNull(outcome.reason()));
+        }
+        tools.bookings().end(attempt(), outcome);
+        close();
+    }
+
+    /** Kubernetes enforces the time limit, so that it holds with no server up. It counts from the Job's start, and Ridge from the container's. */
+    private @Nullable Long deadline(@Nullable Duration untilStart) {
+        Long limit = attempt().assignment().timeLimitSeconds();
+        return limit == null
+                ? null
+                : Long.valueOf(limit
+                        + 1
+                        + Math.max(
+                                0,
+                                requireNonNullElse(untilStart, vigil.longest()).toSeconds()));
+    }
+
+    /** An object that the API server finds invalid would be so again. */
+    private Optional<Job> unlessInvalid(Supplier<Optional<Job>> request) {
+        try {
+            return request.get();
+        } catch (KubernetesClientException e) {
+            if (!INVALID.contains(e.getCode())) {
+                throw e;
+            }
+            objection = new Ruling(Ending.REFUSED, "Kubernetes refused it (" + Contact.describe(e) + ")");
+            return Optional.empty();
+        }
+    }
+
+    private void explain(@Nullable String why) {
+        if (!Objects.equals(why, delay)) {
+            tools.bookings().explain(attempt(), why);
+            delay = why;
+        }
+    }
+
+    private Optional<Grasp> grasp() {
+        return tools.surveyor().latest().map(survey -> Grasp.of(booking, survey));
+    }
+
+    private boolean wanted() {
+        return objection == null && !attempt().stopping();
+    }
+
+    /** The pod of a built-in workload sends its own log. */
+    private boolean runsCommand() {
+        return attempt().assignment().workload() instanceof Command;
+    }
+
+    private LiveAttempt attempt() {
+        return booking.attempt();
+    }
+
+    /** A Job that somebody has suspended would make a second pod when it is resumed. */
+    private static boolean over(@Nullable Job job) {
+        return job == null
+                || Boolean.TRUE.equals(job.getSpec().getSuspend())
+                || conditions(job).anyMatch(condition -> OVER.contains(condition.getType()));
+    }
+
+    private static Stream<JobCondition> conditions(Job job) {
+        return job.getStatus().getConditions().stream()
+                .filter(condition -> condition.getStatus().equals("True"));
+    }
+}

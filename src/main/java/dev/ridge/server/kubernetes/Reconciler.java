@@ -1,0 +1,200 @@
+package dev.ridge.server.kubernetes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ridge.api.Orders;
+import dev.ridge.formats.Failure;
+import dev.ridge.host.Threads;
+import dev.ridge.server.database.Leadership;
+import dev.ridge.server.dispatch.Bookings;
+import dev.ridge.server.web.Problems;
+import dev.ridge.server.web.Rebuff;
+import dev.ridge.server.web.Watches;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+
+/**
+ * While this server leads, it gives each attempt on a node of the cluster a {@link Launch}, and removes every Job that has
+ * no live attempt. The board and the watches wake it; the clock only lets patience run out.
+ */
+@Singleton
+final class Reconciler implements Mirror.Listener {
+    private static final Logger LOG = Logger.getLogger(Reconciler.class);
+    private static final Duration TICK = Duration.ofSeconds(1);
+    /** So that a burst of events costs the dispatcher a few questions only. */
+    private static final Duration BREATH = Duration.ofMillis(20);
+
+    private final Tools tools;
+    private final Leadership leadership;
+    private final Contact contact;
+    private final WorkQueue queue = new WorkQueue(this::reconcile);
+    private final Map<String, Launch> launches = new ConcurrentHashMap<>();
+    private final Semaphore news = new Semaphore(0);
+    private volatile Optional<Mirror> mirror = Optional.empty();
+    private volatile boolean stopped;
+    private Instant nextTick = Instant.MIN;
+
+    Reconciler(Tools tools, Leadership leadership, Contact contact, Watches watches, MeterRegistry meters) {
+        this.tools = tools;
+        this.leadership = leadership;
+        this.contact = contact;
+        watches.onEachNode(news::release);
+        for (boolean begun : List.of(false, true)) {
+            Gauge.builder(
+                            "ridge.kubernetes.pods",
+                            () -> launches.values().stream()
+                                    .filter(launch -> launch.begun() == begun)
+                                    .count())
+                    .tag("state", begun ? "running" : "waiting")
+                    .register(meters);
+        }
+    }
+
+    void start() {
+        repeat("kubernetes-contact", this::keepInTouch, () -> Threads.sleep(TICK));
+        repeat("kubernetes-board", this::followBoard, () -> {
+            Threads.sleep(BREATH);
+            Threads.uninterrupted(() -> news.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS));
+            news.drainPermits();
+        });
+    }
+
+    void stop() {
+        stopped = true;
+        mirror.ifPresent(Mirror::close);
+    }
+
+    @Override
+    public void jobChanged(String name) {
+        queue.add(name);
+    }
+
+    @Override
+    public void podGone(String jobName, Optional<Pod> lastState) {
+Optional.ofNullable(launches.get(jobName)).ifPresent(launch -> launch.podGone(lastState));
+    }
+
+    @Override
+    public void fleetChanged() {
+        news.release();
+    }
+
+    private void keepInTouch() {
+        if (!leadership.leading()) {
+            contact.answers(true);
+            return;
+        }
+        try {
+            if (mirror.isEmpty()) {
+                mirror = Optional.of(new Mirror(tools.namespace().client(), tools.config(), contact, this));
+            }
+            tools.namespace().ping();
+            contact.answers(filled().isPresent());
+        } catch (KubernetesClientException e) {
+            contact.failed(e);
+            contact.answers(false);
+        }
+    }
+
+    private void followBoard() {
+        List<Bookings.Share> shares = leadership.leading() ? tools.bookings().all() : List.of();
+        tools.surveyor().survey(filled(), shares);
+        Set<String> unwanted = new HashSet<>(launches.keySet());
+        shares.stream().flatMap(share -> share.bookings().stream()).forEach(booking -> {
+            String name = Names.of(booking.attempt());
+            boolean fresh = !unwanted.remove(name);
+            if (launches.computeIfAbsent(name, key -> new Launch(booking, tools))
+                            .update(booking)
+                    || fresh) {
+                queue.add(name);
+            }
+        });
+        for (String name : unwanted) {
+            queue.aside(requireNonNull(launches.remove(name))::close);
+            queue.add(name);
+        }
+        if (leadership.leading() && nextTick.isBefore(Instant.now())) {
+            nextTick = Instant.now().plus(TICK).minus(BREATH);
+            launches.keySet().forEach(queue::add);
+            filled().ifPresent(cluster -> cluster.jobNames().forEach(queue::add));
+        }
+    }
+
+    private boolean reconcile(String name) {
+        if (stopped || !leadership.leading()) {
+            return true;
+        }
+        try {
+            Optional.ofNullable(launches.get(name))
+                    .ifPresentOrElse(
+                            launch -> launch.step(filled()), () -> filled().ifPresent(cluster -> sweep(name, cluster)));
+            return true;
+        } catch (RuntimeException e) {
+            complain(e);
+            return false;
+        }
+    }
+
+    /** It asks the database, as a server that was deposed a moment ago has a board that lacks its successor's attempts. */
+    private void sweep(String name, Mirror cluster) {
+        Optional<Job> job = cluster.job(name);
+        Optional<Pod> orphan = cluster.podOf(name)
+                .filter(pod -> pod.getMetadata().getOwnerReferences().isEmpty());
+        job.<HasMetadata>map(found -> found)
+                .or(() -> orphan)
+                .filter(object -> object.getMetadata().getDeletionTimestamp() == null)
+                .flatMap(Names::attempt)
+                .filter(attempt -> tools.launches()
+                        .liveSince(attempt)
+                        .filter(since -> name.endsWith(Names.suffix(attempt, since)))
+                        .isEmpty())
+                .ifPresent(attempt -> job.ifPresentOrElse(
+                        tools.namespace()::delete,
+                        () -> tools.namespace().delete(orphan.orElseThrow(), Orders.USUAL_GRACE_SECONDS)));
+    }
+
+    private Optional<Mirror> filled() {
+        return mirror.filter(Mirror::filled);
+    }
+
+    private void repeat(String thread, Runnable work, Runnable pause) {
+        Threads.start(thread, () -> {
+            while (!stopped) {
+                try {
+                    work.run();
+                } catch (RuntimeException e) {
+                    complain(e);
+                }
+                pause.run();
+            }
+        });
+    }
+
+    /** Others tell of a database that is away, and of a change of leader. */
+    private void complain(RuntimeException e) {
+        if (stopped || e instanceof Rebuff || Problems.databaseIsAway(e)) {
+            return;
+        }
+        if (e instanceof KubernetesClientException) {
+            contact.failed(e);
+        } else {
+            LOG.error("Cannot keep Kubernetes in step: " + Failure.describeRoot(e), e);
+        }
+    }
+}

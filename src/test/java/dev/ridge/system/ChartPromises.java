@@ -1,0 +1,142 @@
+package dev.ridge.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ridge.api.Json;
+import dev.ridge.api.NodeInfo;
+import dev.ridge.testing.Shell;
+import dev.ridge.testing.kube.Release;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+/** What the chart promises besides running jobs. */
+abstract class ChartPromises extends OnKubernetes {
+    ChartPromises(Release release) {
+        super(release);
+    }
+
+    @Test
+    void anUpgradeKeepsTheSecretsTheNodesAndTheRunningJobs() throws IOException {
+        long id = paused(submit(PAUSE, on(0)));
+        Map<String, String> secrets = release.secrets();
+        List<String> nodes = nodeIds();
+
+        release.helm(
+                "upgrade",
+                "--set=agents.labels={upgraded},ingress.enabled=true,ingress.host=ridge.example,networkPolicy.enabled=true,monitoring.dashboard=true");
+        release.await(() -> users.client().fleet().nodes(false).items().stream()
+                        .filter(node -> node.labels().contains("upgraded"))
+                        .count()
+                == 3);
+        release.awaitReady(9);
+        letGo(id);
+
+        ranOnce(id);
+        assertThat(release.secrets()).isEqualTo(secrets).hasSize(4);
+        assertThat(nodeIds()).isEqualTo(nodes);
+    }
+
+    @Test
+    void aTrialWithTheDefaultsMeetsTheRestrictedStandard() {
+        release.create("""
+                apiVersion: v1
+                kind: Namespace
+                metadata:
+                  name: trial
+                  labels: {resource.kubernetes.io/admin-access: "true", pod-security.kubernetes.io/enforce: restricted}
+                """);
+
+        Shell.Said said =
+                release.plane.helm("install", "lab", "helm", "--namespace=trial", "--set=networkPolicy.enabled=true");
+
+        assertThat(said.status()).as(said.text()).isZero();
+        // They have no volumes and so never run, but admission has passed them.
+        release.await(() -> admin.pods().inNamespace("trial").list().getItems().size() == 3);
+        assertThat(admin.pods().inNamespace("trial").list().getItems())
+                .extracting((Pod pod) -> pod.getMetadata().getLabels().get(Release.COMPONENT))
+                .containsExactlyInAnyOrder("server", "server", "postgres");
+    }
+
+    @Test
+    void wrongValuesAreRefusedByName() {
+        assertThat(render("server.replica=3")).contains("replica", "not allowed");
+        assertThat(render("jobs.runAsUser=0")).contains("runAsUser");
+        assertThat(render("agents.devicePlugin.enabled=true")).contains("give each a nodeSelector");
+        assertThat(render("jobs.namespace=ridge")).contains("jobs.namespace must differ");
+    }
+
+    @Test
+    void theServersMayWriteInTheJobsNamespaceAloneAndReadNoSecret() {
+        assertThat(may("create", "batch", "jobs", Release.JOBS)).isTrue();
+        assertThat(may("create", "batch", "jobs", Release.NAMESPACE)).isFalse();
+        assertThat(may("create", "", "pods", Release.JOBS)).isFalse();
+        assertThat(may("get", "", "secrets", Release.JOBS)).isFalse();
+        assertThat(may("list", "", "secrets", Release.NAMESPACE)).isFalse();
+        assertThat(may("delete", "resource.k8s.io", "resourceclaims", "default"))
+                .isFalse();
+        assertThat(may("patch", "", "nodes", "")).isFalse();
+    }
+
+    @Test
+    void theAlertsAndTheDashboardUseOnlyWhatTheServerExports() throws IOException {
+        ranOnce(submit("true", on(0)));
+        String rendered = render("monitoring.alertRules=true,monitoring.serviceMonitor=true");
+        List<String> queries = new ArrayList<>(
+                Json.MAPPER.readTree(new File("helm/monitoring/dashboard.json")).findValuesAsText("expr"));
+        Pattern.compile("expr: (.*)").matcher(rendered).results().forEach(rule -> queries.add(rule.group(1)));
+        List<MatchResult> series = queries.stream()
+                .flatMap(query -> Pattern.compile("\\b((?:ridge|jvm)_\\w+)(?:\\{(\\w+)=)?")
+                        .matcher(query)
+                        .results())
+                .toList();
+
+        assertThat(rendered).contains("kind: ServiceMonitor", "kind: PrometheusRule");
+        assertThat(queries).hasSizeGreaterThan(20).allMatch(query -> query.contains("ridge_"));
+        release.await(() -> release.leader().get("/q/metrics").orElseThrow().contains("ridge_device_power_watts"));
+        String metrics = release.leader().get("/q/metrics").orElseThrow();
+        assertThat(series)
+                .allSatisfy(used -> assertThat(metrics)
+                        .as(used.group())
+                        .containsPattern("(?m)^" + used.group(1)
+                                + (used.group(2) == null ? "[{ ]" : "\\{.*" + used.group(2) + "=")));
+    }
+
+    private String render(String settings) {
+        return release.plane
+                .helm("template", "ridge", "helm", "--namespace=ridge", "--set=" + settings)
+                .text();
+    }
+
+    private List<String> nodeIds() {
+        return users.client().fleet().nodes(true).items().stream()
+                .map(NodeInfo::id)
+                .toList();
+    }
+
+    private boolean may(String verb, String group, String resource, String namespace) {
+        return admin.authorization()
+                .v1()
+                .subjectAccessReview()
+                .create(new SubjectAccessReviewBuilder()
+                        .withNewSpec()
+                        .withUser("system:serviceaccount:ridge:ridge-server")
+                        .withNewResourceAttributes()
+                        .withVerb(verb)
+                        .withGroup(group)
+                        .withResource(resource)
+                        .withNamespace(namespace)
+                        .endResourceAttributes()
+                        .endSpec()
+                        .build())
+                .getStatus()
+                .getAllowed();
+    }
+}
