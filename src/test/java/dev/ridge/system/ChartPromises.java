@@ -36,7 +36,7 @@ abstract class ChartPromises extends OnKubernetes {
                         .filter(node -> node.labels().contains("upgraded"))
                         .count()
                 == 3);
-        release.awaitReady(9);
+        release.awaitReady(USABLE);
         letGo(id);
 
         ranOnce(id);

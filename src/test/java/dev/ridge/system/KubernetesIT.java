@@ -1,5 +1,8 @@
 package dev.ridge.system;
 
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+
 import dev.ridge.testing.kube.Release;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,11 +21,23 @@ class KubernetesIT {
         installed = new Release(
                 directory,
                 List.of(OnKubernetes.DRA, OnKubernetes.ALIKE, OnKubernetes.UNLIKE),
-                Duration.ofSeconds(6),
+                Duration.ofSeconds(5),
                 true);
-        installed.helm("install", "--wait");
-        // All but the unlike node's two cards, and three CPUs.
-        installed.awaitReady(9);
+// Measuring a CPU takes long, so two of the nodes stay cordoned until theirs are drained.
+List<String> others = List.of(OnKubernetes.ALIKE.name(), OnKubernetes.UNLIKE.name());
+others.forEach(node -> cordon(node, true));
+installed.helm("install", "--wait");
+for (String node : others) {
+Supplier<Optional<DeviceInfo>> cpu = () -> installed.users.client().devices().items().stream().filter(device -> device.node().equals(node) && device.kind() == Hardware.Kind.CPU && device.notes().contains("Its node is cordoned.")).findFirst();
+installed.await(() -> cpu.get().isPresent());
+installed.users.client().fleet().actOnDevice(cpu.get().orElseThrow().id(), Deed.Action.DRAIN, null);
+cordon(node, false);
+}
+installed.awaitReady(OnKubernetes.USABLE);
+}
+
+private static void cordon(String node, boolean on) {
+installed.admin.nodes().withName(node).patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"unschedulable\": " + on + "}}");
     }
 
     @AfterAll

@@ -30,7 +30,10 @@ abstract class OnKubernetes {
     static final GpuNode ALIKE = new GpuNode("beta", false, List.of("Tesla K40", "Tesla K40"));
     static final GpuNode UNLIKE = new GpuNode("gamma", false, List.of("Tesla M40", "Tesla K20"));
 
-    /** In a job's script: says so, and goes on once the test has called {@link #letGo}. */
+    /** The cards of the first two nodes, and the first one's CPU. */
+static final int USABLE = 7;
+
+/** In a job's script: says so, and goes on once the test has called {@link #letGo}. */
     static final String PAUSE = "echo pausing; until [ -e \"$SHARED/go-$RIDGE_JOB_ID\" ]; do sleep 0.1; done";
 
     final Release release;

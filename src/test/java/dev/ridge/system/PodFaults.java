@@ -57,7 +57,7 @@ abstract class PodFaults extends OnKubernetes {
         release.await(() -> podOf(second).getStatus().getPhase().equals("Succeeded")
                 && release.kubelet.pods("ridge/job", removed).isEmpty());
         release.servers().forEach(LocalPod::revive);
-        release.awaitReady(9);
+        release.awaitReady(USABLE);
 
         ranOnce(second);
         assertThat(users.log(second)).isEqualTo("pausing\nafter\n");
@@ -69,7 +69,6 @@ abstract class PodFaults extends OnKubernetes {
     void whatHappenedBeforeAWatchExpiredIsFoundByListing() {
         long finished = paused(submit(PAUSE + "; echo after", on(0)));
         long deleted = paused(submit(PAUSE, on(1)));
-        double expired = errors("expired");
 
         int port = release.toApi.leadTo(0);
         letGo(finished);
@@ -82,8 +81,9 @@ abstract class PodFaults extends OnKubernetes {
         ranOnce(finished);
         assertThat(users.log(finished)).isEqualTo("pausing\nafter\n");
         assertThat(ended(deleted).attempts()).extracting(Job.Attempt::ending).containsExactly(Ending.LOST);
-        release.await(() -> errors("expired") > expired);
-        release.awaitReady(9);
+        // A watch that had gone on would have shown the pod as it was deleted, which has other words.
+assertThat(ended(deleted).reason()).isEqualTo("its pod or its Job was deleted");
+        release.awaitReady(USABLE);
     }
 
     @Test
@@ -107,14 +107,14 @@ abstract class PodFaults extends OnKubernetes {
                     - subjects: [{kind: ServiceAccount, serviceAccount: {name: ridge-server, namespace: ridge}}]
                       resourceRules: [{verbs: ["*"], apiGroups: ["*"], resources: ["*"], namespaces: ["*"]}]
                 """);
-        double throttled = errors("throttled");
+        double before = throttled();
         release.await(() -> !admin.resource((FlowSchema) schema).require().getStatus().getConditions().isEmpty());
 // A level without seats still serves one request at a time. One of these two will be that request.
 List<Socket> slow = new ArrayList<>();
 for (int i = 0; i < 2; i++) {
 slow.add(release.plane.dawdle("system:serviceaccount:ridge:ridge-server", "/apis/batch/v1/namespaces/ridge-jobs/jobs"));
 }
-release.await(() -> errors("throttled") > throttled);
+release.await(() -> throttled() > before);
 
         long id = submit("echo through", on(0));
         awaitReason(id, "Kubernetes has yet to take a request for it");
@@ -199,8 +199,8 @@ request.close();
                         "{\"spec\": {\"selectors\": [{\"cel\": {\"expression\": \"" + expression + "\"}}]}}");
     }
 
-    private double errors(String cause) {
-        Matcher count = Pattern.compile("ridge_kubernetes_errors_total\\{cause=\"" + cause + "\",?} (\\S+)")
+    private double throttled() {
+        Matcher count = Pattern.compile("ridge_kubernetes_errors_total\\{cause=\"throttled\",?} (\\S+)")
                 .matcher(release.leader().get("/q/metrics").orElseThrow());
         assertThat(count.find()).isTrue();
         return Double.parseDouble(count.group(1));

@@ -1,5 +1,7 @@
 package dev.ridge.system;
 
+import dev.ridge.host.Account;
+
 import dev.ridge.fleet.DeviceState;
 import dev.ridge.api.JobState;
 import dev.ridge.testing.kube.Kubelet;
@@ -67,7 +69,8 @@ super(release);
         String bare = "{'workload': {'type': 'command', 'argv': ['printenv', 'RIDGE_DEVICE_MODEL']}}";
         assertThat(users.post("/jobs", bare).detail()).contains("a command needs an image");
 
-        try (Program agent = users.agent("outside", "0,Tesla V100,16384")) {
+        users.client().changeUser("admin", Json.MAPPER.createObjectNode().put("account", Account.ownName()));
+try (Program agent = users.agent("outside", "0,Tesla V100,16384")) {
             long outside = users.submit(bare);
             long inside = submit("true", onModel("V100"));
 

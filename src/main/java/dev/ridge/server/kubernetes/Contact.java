@@ -25,7 +25,7 @@ class Contact {
     private static final Logger LOG = Logger.getLogger(Contact.class);
     private static final Duration BETWEEN_WARNINGS = Duration.ofSeconds(30);
     private static final Map<Integer, String> CAUSES =
-            Map.of(401, "forbidden", 403, "forbidden", 410, "expired", 429, "throttled");
+            Map.of(401, "forbidden", 403, "forbidden", 429, "throttled");
     private static final String OTHER = "other";
 
     private final MeterRegistry meters;
@@ -57,7 +57,7 @@ class Contact {
                 refusal(failure).map(refused -> CAUSES.get(refused.getCode())).orElse(OTHER);
         meters.counter("ridge.kubernetes.errors", "cause", cause).increment();
         Instant now = Instant.now();
-        if (!cause.equals("expired") && warned.getOrDefault(cause, Instant.MIN).isBefore(now.minus(BETWEEN_WARNINGS))) {
+        if (warned.getOrDefault(cause, Instant.MIN).isBefore(now.minus(BETWEEN_WARNINGS))) {
             warned.put(cause, now);
             LOG.warn("A request to Kubernetes failed, and will be repeated: " + describe(failure));
         }

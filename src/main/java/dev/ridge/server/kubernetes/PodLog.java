@@ -89,7 +89,10 @@ final class PodLog {
     void stop() {
         if (following != null) {
             following.lines().close();
-            following.watch().close();
+            // Its connection may be serving another request by now.
+if (!following.end().isDone()) {
+following.watch().close();
+}
             following = null;
         }
     }

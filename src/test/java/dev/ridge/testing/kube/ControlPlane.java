@@ -81,7 +81,7 @@ private final KubernetesClient admin;
                         "--token-auth-file=tokens.csv",
                         "--authorization-mode=RBAC",
                         "--service-account-issuer=https://127.0.0.1",
-                        "--service-account-key-file=tls.key",
+                        "--service-account-key-file=tls.crt",
                         "--service-account-signing-key-file=tls.key",
                         "--disable-admission-plugins=TaintNodesByCondition",
                         "--kubelet-preferred-address-types=InternalIP",

@@ -231,7 +231,7 @@ public final class Kubelet implements AutoCloseable {
     private void live(LocalPod pod) {
         try {
             pod.live();
-        } catch (IOException | KubernetesClientException e) {
+        } catch (IOException | RuntimeException e) {
             if (!closed) {
                 throw new IllegalStateException(e);
             }
