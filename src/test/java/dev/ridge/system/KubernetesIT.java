@@ -1,5 +1,11 @@
 package dev.ridge.system;
 
+import dev.ridge.api.Deed;
+import dev.ridge.api.DeviceInfo;
+import dev.ridge.fleet.Hardware;
+import java.util.Optional;
+import java.util.function.Supplier;
+
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 

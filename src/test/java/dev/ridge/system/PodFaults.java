@@ -163,24 +163,35 @@ request.close();
 
     /** In one test, as each has to sit out the server's patience. */
     @Test
-    void aFailedPullFailsItsJobWhileAClaimThatIsNeverAllocatedAndAWrongCardOnlyDelayTheirs() {
+    void aFailedPullFailsItsJobWhileAWrongCardAQuotaAndAClaimThatIsNeverAllocatedOnlyDelayTheirs() {
+HasMetadata quota = release.create("""
+                apiVersion: v1
+                kind: ResourceQuota
+                metadata: {name: no-cards, namespace: ridge-jobs}
+                spec: {hard: {requests.nvidia.com/gpu: "0"}}
+                """);
         release.kubelet.misdeliver();
         long misled = submit("true", on(0));
-        release.await(() -> users.job(misled).attempts().stream().anyMatch(attempt -> attempt.ending() != null));
+        awaitAnEnd(misled);
         selectCards("device.attributes['gpu.nvidia.com'].uuid != '" + DRA.uuid(3) + "'");
-        long unallocated = submit("true", on(3));
+        long podless = submit("true", onModel("K40"));
+long unallocated = submit("true", on(3));
         long unpulled = submit("no-such:image", "true", on(1));
 
         awaitReason(unpulled, "its pod cannot pull the image no-such:image");
         assertThat(await(DRA.uuid(3), DeviceState.UNSCHEDULABLE).notes().get(0)).contains("cannot allocate all claims");
         selectCards("true");
+awaitAnEnd(podless);
+admin.resource(quota).delete();
 
         assertThat(ended(unpulled).reason())
                 .isEqualTo("its pod cannot pull the image no-such:image (ErrImagePull: manifest unknown)");
         assertThat(ended(unpulled).attempts()).extracting(Job.Attempt::ending).containsExactly(Ending.REFUSED);
         assertThat(ranOnce(misled, Ending.FAULTED).attempts().get(0).reason())
                 .contains("did not get the card that was booked", DRA.uuid(1));
-        assertThat(ranOnce(unallocated, Ending.FAULTED).attempts().get(0).reason())
+        assertThat(ended(podless).attempts().get(0).reason()).contains("made no pod", "exceeded quota: no-cards");
+assertThat(starts(podless)).isOne();
+assertThat(ranOnce(unallocated, Ending.FAULTED).attempts().get(0).reason())
                 .contains("its pod is not scheduled", "cannot allocate all claims");
     }
 
@@ -191,7 +202,11 @@ request.close();
         assertThat(ended(id).reason()).startsWith("Kubernetes refused it").contains("1048576 bytes");
     }
 
-    private void selectCards(String expression) {
+    private void awaitAnEnd(long job) {
+release.await(() -> users.job(job).attempts().stream().anyMatch(attempt -> attempt.ending() != null));
+}
+
+private void selectCards(String expression) {
         admin.resources(DeviceClass.class)
                 .withName("gpu.nvidia.com")
                 .patch(

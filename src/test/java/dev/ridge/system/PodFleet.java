@@ -1,5 +1,7 @@
 package dev.ridge.system;
 
+import dev.ridge.api.Json;
+
 import dev.ridge.host.Account;
 
 import dev.ridge.fleet.DeviceState;

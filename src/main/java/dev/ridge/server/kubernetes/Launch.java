@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Launch {
     private static final Set<Integer> INVALID = Set.of(400, 413, 422);
-    private static final Set<String> OVER = Set.of("Complete", "Failed", "FailureTarget");
 
     private final String name;
     private final Tools tools;
@@ -114,20 +113,17 @@ departed = lastState.map(PodState::new).orElse(null);
 
     private Optional<Job> createJob(Grasp grasp) {
         return unlessInvalid(() -> tools.namespace()
-                .create(tools.manifests().job(booking, grasp, deadline(null)))
+                .create(tools.manifests().job(booking, grasp, JobProgress.deadline(attempt(), vigil.longest())))
                 .or(() -> tools.namespace().job(name)));
     }
 
     private void tend(Mirror mirror) {
         Underway own = requireNonNull(underway);
-        Predicate<Job> same = found -> found.getMetadata().getUid().equals(own.jobUid());
-        // A watch may lag, so only the API server is believed that something is not there.
-        Job job = mirror.job(name)
-                .filter(same)
-                .or(() -> tools.namespace().job(name))
-                .filter(same)
-                .orElse(null);
-        boolean over = over(job);
+        Predicate<Job> same = each -> each.getMetadata().getUid().equals(own.jobUid());
+// A watch may lag, so only the API server is believed that something is not there.
+Optional<Job> found = mirror.job(name).filter(same).or(() -> tools.namespace().job(name).filter(same));
+Job job = found.orElse(null);
+boolean over = found.map(JobProgress::new).map(JobProgress::over).orElse(true);
         PodState pod = mirror.podOf(name)
                 .or(() -> over ? tools.namespace().podOf(name) : Optional.empty())
                 .map(PodState::new)
@@ -138,7 +134,7 @@ begun = pod.begun();
 }
 // Only the Job's status tells a pod that ran out of time from one that was deleted.
         if (pod == null ? over : pod.ended() && (over || pod.disruption().isEmpty())) {
-            conclude(job, pod == null ? departed : pod, own.log());
+            conclude(job, pod, own.log());
             return;
         }
         if (job != null && !over && wanted()) {
@@ -155,14 +151,7 @@ begun = pod.begun();
     private void further(Job job, @Nullable PodState pod) {
         if (pod != null && pod.begun()) {
             explain(null);
-            Long deadline = deadline(pod.runningSince()
-                    .flatMap(since -> Optional.ofNullable(job.getStatus().getStartTime())
-                            .map(start -> Duration.between(Instant.parse(start), since)))
-                    .orElse(null));
-            if (pod.runningSince().isPresent()
-                    && !Objects.equals(deadline, job.getSpec().getActiveDeadlineSeconds())) {
-                tools.namespace().setDeadline(job, deadline);
-            }
+pod.runningSince().ifPresent(since -> keepTime(job, since));
         } else if (!supplied) {
             supply(job);
         } else if (pod != null || !hadPod) {
@@ -171,7 +160,15 @@ objection = vigil.againstWaiting(job, pod, booking).orElse(null);
         }
     }
 
-    private void supply(Job job) {
+    /** Kubernetes enforces the time limit, so that it holds with no server up. */
+private void keepTime(Job job, Instant runningSince) {
+Long deadline = JobProgress.deadline(attempt(), new JobProgress(job).ageAt(runningSince));
+if (!Objects.equals(deadline, job.getSpec().getActiveDeadlineSeconds())) {
+tools.namespace().setDeadline(job, deadline);
+}
+}
+
+private void supply(Job job) {
         objection = vigil.againstAsking(booking).orElse(null);
         supplied = grasp().filter(any -> objection == null)
                 .flatMap(grasp -> unlessInvalid(() -> {
@@ -195,7 +192,8 @@ objection = vigil.againstWaiting(job, pod, booking).orElse(null);
         }
     }
 
-    private void conclude(@Nullable Job job, @Nullable PodState pod, PodLog log) {
+    private void conclude(@Nullable Job job, @Nullable PodState present, PodLog log) {
+PodState pod = present == null ? departed : present;
         if (pod != null && pod.bound() && runsCommand()) {
             try {
                 log.finish(pod.pod());
@@ -206,7 +204,7 @@ objection = vigil.againstWaiting(job, pod, booking).orElse(null);
                 log.page().note("the rest of the log could not be read from its node: " + Contact.describe(e));
             }
         }
-        end(pod, job != null && conditions(job).anyMatch(condition -> "DeadlineExceeded".equals(condition.getReason())),
+        end(pod, job != null && new JobProgress(job).overdue(),
                 log.page().tail());
     }
 
@@ -219,18 +217,6 @@ Outcome outcome = new Fate(attempt(), pod, overdue, pod == null && hadPod ? null
         }
         tools.bookings().end(attempt(), outcome);
         close();
-    }
-
-    /** Kubernetes enforces the time limit, so that it holds with no server up. It counts from the Job's start, and Ridge from the container's. */
-    private @Nullable Long deadline(@Nullable Duration untilStart) {
-        Long limit = attempt().assignment().timeLimitSeconds();
-        return limit == null
-                ? null
-                : Long.valueOf(limit
-                        + 1
-                        + Math.max(
-                                0,
-                                requireNonNullElse(untilStart, vigil.longest()).toSeconds()));
     }
 
     /** An object that the API server finds invalid would be so again. */
@@ -268,17 +254,5 @@ Outcome outcome = new Fate(attempt(), pod, overdue, pod == null && hadPod ? null
 
     private LiveAttempt attempt() {
         return booking.attempt();
-    }
-
-    /** A Job that somebody has suspended would make a second pod when it is resumed. */
-    private static boolean over(@Nullable Job job) {
-        return job == null
-                || Boolean.TRUE.equals(job.getSpec().getSuspend())
-                || conditions(job).anyMatch(condition -> OVER.contains(condition.getType()));
-    }
-
-    private static Stream<JobCondition> conditions(Job job) {
-        return job.getStatus().getConditions().stream()
-                .filter(condition -> condition.getStatus().equals("True"));
     }
 }
