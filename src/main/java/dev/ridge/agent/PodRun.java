@@ -83,11 +83,12 @@ public final class PodRun {
             slot.start(attempt, List.of());
         }
         new Courier(server, attempt, outcome -> {
-// The server knows why a pod was ended, and so has the last word on it.
-while (attempt.stopping()) {
-Threads.sleep(RETRY);
-}
-}).deliver();
+                    // The server knows why a pod was ended, and so has the last word on it.
+                    while (attempt.stopping()) {
+                        Threads.sleep(RETRY);
+                    }
+                })
+                .deliver();
         settled.countDown();
     }
 
@@ -106,21 +107,22 @@ Threads.sleep(RETRY);
     }
 
     /** At a TERM. */
-private void tidy(HeldAttempt attempt) {
-if (attempt.outcome() != null) {
-Threads.uninterrupted(() -> settled.await(Orders.USUAL_GRACE_SECONDS, TimeUnit.SECONDS));
-return;
-}
-attempt.stop(0);
-attempt.awaitEnd(Duration.ofSeconds(Orders.USUAL_GRACE_SECONDS).dividedBy(2));
-// The other parts of a split job may still need the draft.
-Optional<SharedOutput> draft = SharedOutput.of(attempt.assignment()).filter(any -> attempt.assignment().part() == null);
-try {
-if (draft.isPresent()) {
-draft.get().discard();
-}
-} catch (IOException e) {
-Log.warn("Cannot remove the draft of the output: " + Failure.describe(e));
-}
-}
+    private void tidy(HeldAttempt attempt) {
+        if (attempt.outcome() != null) {
+            Threads.uninterrupted(() -> settled.await(Orders.USUAL_GRACE_SECONDS, TimeUnit.SECONDS));
+            return;
+        }
+        attempt.stop(0);
+        attempt.awaitEnd(Duration.ofSeconds(Orders.USUAL_GRACE_SECONDS).dividedBy(2));
+        // The other parts of a split job may still need the draft.
+        Optional<SharedOutput> draft = SharedOutput.of(attempt.assignment())
+                .filter(any -> attempt.assignment().part() == null);
+        try {
+            if (draft.isPresent()) {
+                draft.get().discard();
+            }
+        } catch (IOException e) {
+            Log.warn("Cannot remove the draft of the output: " + Failure.describe(e));
+        }
+    }
 }

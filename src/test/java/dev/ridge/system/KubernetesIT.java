@@ -3,16 +3,14 @@ package dev.ridge.system;
 import dev.ridge.api.Deed;
 import dev.ridge.api.DeviceInfo;
 import dev.ridge.fleet.Hardware;
-import java.util.Optional;
-import java.util.function.Supplier;
-
+import dev.ridge.testing.kube.Release;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-
-import dev.ridge.testing.kube.Release;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -29,21 +27,29 @@ class KubernetesIT {
                 List.of(OnKubernetes.DRA, OnKubernetes.ALIKE, OnKubernetes.UNLIKE),
                 Duration.ofSeconds(5),
                 true);
-// Measuring a CPU takes long, so two of the nodes stay cordoned until theirs are drained.
-List<String> others = List.of(OnKubernetes.ALIKE.name(), OnKubernetes.UNLIKE.name());
-others.forEach(node -> cordon(node, true));
-installed.helm("install", "--wait");
-for (String node : others) {
-Supplier<Optional<DeviceInfo>> cpu = () -> installed.users.client().devices().items().stream().filter(device -> device.node().equals(node) && device.kind() == Hardware.Kind.CPU && device.notes().contains("Its node is cordoned.")).findFirst();
-installed.await(() -> cpu.get().isPresent());
-installed.users.client().fleet().actOnDevice(cpu.get().orElseThrow().id(), Deed.Action.DRAIN, null);
-cordon(node, false);
-}
-installed.awaitReady(OnKubernetes.USABLE);
-}
+        // Measuring a CPU takes long, so two of the nodes stay cordoned until theirs are drained.
+        List<String> others = List.of(OnKubernetes.ALIKE.name(), OnKubernetes.UNLIKE.name());
+        others.forEach(node -> cordon(node, true));
+        installed.helm("install", "--wait");
+        for (String node : others) {
+            Supplier<Optional<DeviceInfo>> cpu = () -> installed.users.client().devices().items().stream()
+                    .filter(device -> device.node().equals(node)
+                            && device.kind() == Hardware.Kind.CPU
+                            && device.notes().contains("Its node is cordoned."))
+                    .findFirst();
+            installed.await(() -> cpu.get().isPresent());
+            installed.users.client().fleet().actOnDevice(cpu.get().orElseThrow().id(), Deed.Action.DRAIN, null);
+            cordon(node, false);
+        }
+        installed.awaitReady(OnKubernetes.USABLE);
+    }
 
-private static void cordon(String node, boolean on) {
-installed.admin.nodes().withName(node).patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"unschedulable\": " + on + "}}");
+    private static void cordon(String node, boolean on) {
+        installed
+                .admin
+                .nodes()
+                .withName(node)
+                .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"unschedulable\": " + on + "}}");
     }
 
     @AfterAll
@@ -61,14 +67,14 @@ installed.admin.nodes().withName(node).patch(PatchContext.of(PatchType.JSON_MERG
     }
 
     @Nested
-class Fleet extends PodFleet {
-Fleet() {
-super(installed);
-}
-}
+    class Fleet extends PodFleet {
+        Fleet() {
+            super(installed);
+        }
+    }
 
-@Nested
-class Faults extends PodFaults {
+    @Nested
+    class Faults extends PodFaults {
         Faults() {
             super(installed);
         }

@@ -31,9 +31,9 @@ abstract class OnKubernetes {
     static final GpuNode UNLIKE = new GpuNode("gamma", false, List.of("Tesla M40", "Tesla K20"));
 
     /** The cards of the first two nodes, and the first one's CPU. */
-static final int USABLE = 7;
+    static final int USABLE = 7;
 
-/** In a job's script: says so, and goes on once the test has called {@link #letGo}. */
+    /** In a job's script: says so, and goes on once the test has called {@link #letGo}. */
     static final String PAUSE = "echo pausing; until [ -e \"$SHARED/go-$RIDGE_JOB_ID\" ]; do sleep 0.1; done";
 
     final Release release;

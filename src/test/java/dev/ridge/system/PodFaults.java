@@ -1,10 +1,5 @@
 package dev.ridge.system;
 
-import java.util.ArrayList;
-
-import java.net.Socket;
-import io.fabric8.kubernetes.api.model.flowcontrol.v1.FlowSchema;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -15,9 +10,12 @@ import dev.ridge.fleet.DeviceState;
 import dev.ridge.testing.kube.LocalPod;
 import dev.ridge.testing.kube.Release;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.flowcontrol.v1.FlowSchema;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.net.Socket;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -82,7 +80,7 @@ abstract class PodFaults extends OnKubernetes {
         assertThat(users.log(finished)).isEqualTo("pausing\nafter\n");
         assertThat(ended(deleted).attempts()).extracting(Job.Attempt::ending).containsExactly(Ending.LOST);
         // A watch that had gone on would have shown the pod as it was deleted, which has other words.
-assertThat(ended(deleted).reason()).isEqualTo("its pod or its Job was deleted");
+        assertThat(ended(deleted).reason()).isEqualTo("its pod or its Job was deleted");
         release.awaitReady(USABLE);
     }
 
@@ -108,20 +106,25 @@ assertThat(ended(deleted).reason()).isEqualTo("its pod or its Job was deleted");
                       resourceRules: [{verbs: ["*"], apiGroups: ["*"], resources: ["*"], namespaces: ["*"]}]
                 """);
         double before = throttled();
-        release.await(() -> !admin.resource((FlowSchema) schema).require().getStatus().getConditions().isEmpty());
-// A level without seats still serves one request at a time. One of these two will be that request.
-List<Socket> slow = new ArrayList<>();
-for (int i = 0; i < 2; i++) {
-slow.add(release.plane.dawdle("system:serviceaccount:ridge:ridge-server", "/apis/batch/v1/namespaces/ridge-jobs/jobs"));
-}
-release.await(() -> throttled() > before);
+        release.await(() -> !admin.resource((FlowSchema) schema)
+                .require()
+                .getStatus()
+                .getConditions()
+                .isEmpty());
+        // A level without seats still serves one request at a time. One of these two will be that request.
+        List<Socket> slow = new ArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            slow.add(release.plane.dawdle(
+                    "system:serviceaccount:ridge:ridge-server", "/apis/batch/v1/namespaces/ridge-jobs/jobs"));
+        }
+        release.await(() -> throttled() > before);
 
         long id = submit("echo through", on(0));
         awaitReason(id, "Kubernetes has yet to take a request for it");
         admin.resourceList(schema, level).delete();
-for (Socket request : slow) {
-request.close();
-}
+        for (Socket request : slow) {
+            request.close();
+        }
 
         ranOnce(id);
         assertThat(users.log(id)).isEqualTo("through\n");
@@ -164,7 +167,7 @@ request.close();
     /** In one test, as each has to sit out the server's patience. */
     @Test
     void aFailedPullFailsItsJobWhileAWrongCardAQuotaAndAClaimThatIsNeverAllocatedOnlyDelayTheirs() {
-HasMetadata quota = release.create("""
+        HasMetadata quota = release.create("""
                 apiVersion: v1
                 kind: ResourceQuota
                 metadata: {name: no-cards, namespace: ridge-jobs}
@@ -175,14 +178,14 @@ HasMetadata quota = release.create("""
         awaitAnEnd(misled);
         selectCards("device.attributes['gpu.nvidia.com'].uuid != '" + DRA.uuid(3) + "'");
         long podless = submit("true", onModel("K40"));
-long unallocated = submit("true", on(3));
+        long unallocated = submit("true", on(3));
         long unpulled = submit("no-such:image", "true", on(1));
 
         awaitReason(unpulled, "its pod cannot pull the image no-such:image");
         assertThat(await(DRA.uuid(3), DeviceState.UNSCHEDULABLE).notes().get(0)).contains("cannot allocate all claims");
         selectCards("true");
-awaitAnEnd(podless);
-admin.resource(quota).delete();
+        awaitAnEnd(podless);
+        admin.resource(quota).delete();
 
         assertThat(ended(unpulled).reason())
                 .isEqualTo("its pod cannot pull the image no-such:image (ErrImagePull: manifest unknown)");
@@ -190,8 +193,8 @@ admin.resource(quota).delete();
         assertThat(ranOnce(misled, Ending.FAULTED).attempts().get(0).reason())
                 .contains("did not get the card that was booked", DRA.uuid(1));
         assertThat(ended(podless).attempts().get(0).reason()).contains("made no pod", "exceeded quota: no-cards");
-assertThat(starts(podless)).isOne();
-assertThat(ranOnce(unallocated, Ending.FAULTED).attempts().get(0).reason())
+        assertThat(starts(podless)).isOne();
+        assertThat(ranOnce(unallocated, Ending.FAULTED).attempts().get(0).reason())
                 .contains("its pod is not scheduled", "cannot allocate all claims");
     }
 
@@ -203,10 +206,10 @@ assertThat(ranOnce(unallocated, Ending.FAULTED).attempts().get(0).reason())
     }
 
     private void awaitAnEnd(long job) {
-release.await(() -> users.job(job).attempts().stream().anyMatch(attempt -> attempt.ending() != null));
-}
+        release.await(() -> users.job(job).attempts().stream().anyMatch(attempt -> attempt.ending() != null));
+    }
 
-private void selectCards(String expression) {
+    private void selectCards(String expression) {
         admin.resources(DeviceClass.class)
                 .withName("gpu.nvidia.com")
                 .patch(

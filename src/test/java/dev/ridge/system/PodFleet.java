@@ -1,25 +1,23 @@
 package dev.ridge.system;
 
-import dev.ridge.api.Json;
-
-import dev.ridge.host.Account;
-
-import dev.ridge.fleet.DeviceState;
-import dev.ridge.api.JobState;
-import dev.ridge.testing.kube.Kubelet;
-import dev.ridge.testing.Program;
-import dev.ridge.testing.kube.Release;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.ridge.api.JobState;
+import dev.ridge.api.Json;
+import dev.ridge.fleet.DeviceState;
+import dev.ridge.host.Account;
+import dev.ridge.testing.Program;
+import dev.ridge.testing.kube.Kubelet;
+import dev.ridge.testing.kube.Release;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import org.junit.jupiter.api.Test;
 
 /** Which devices jobs can have. */
 abstract class PodFleet extends OnKubernetes {
-PodFleet(Release release) {
-super(release);
-}
+    PodFleet(Release release) {
+        super(release);
+    }
 
     @Test
     void aCardThatAnotherClaimHoldsIsBusy() {
@@ -72,7 +70,7 @@ super(release);
         assertThat(users.post("/jobs", bare).detail()).contains("a command needs an image");
 
         users.client().changeUser("admin", Json.MAPPER.createObjectNode().put("account", Account.ownName()));
-try (Program agent = users.agent("outside", "0,Tesla V100,16384")) {
+        try (Program agent = users.agent("outside", "0,Tesla V100,16384")) {
             long outside = users.submit(bare);
             long inside = submit("true", onModel("V100"));
 

@@ -2,7 +2,6 @@ package dev.ridge.system;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ridge.api.DeviceName;
@@ -11,7 +10,6 @@ import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
 import dev.ridge.api.Json;
 import dev.ridge.api.PodOrder;
-import dev.ridge.fleet.DeviceState;
 import dev.ridge.formats.ArrayShape;
 import dev.ridge.formats.Dtype;
 import dev.ridge.testing.Npys;
@@ -21,7 +19,6 @@ import dev.ridge.testing.kube.Release;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.JobSpec;
 import dev.ridge.workload.Requirements;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceClaim;

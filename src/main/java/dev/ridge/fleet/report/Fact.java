@@ -1,7 +1,5 @@
 package dev.ridge.fleet.report;
 
-import java.util.UUID;
-
 import dev.ridge.fleet.ComputeCapability;
 import dev.ridge.formats.Words;
 import java.util.HashMap;

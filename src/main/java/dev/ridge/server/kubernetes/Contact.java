@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 class Contact {
     private static final Logger LOG = Logger.getLogger(Contact.class);
     private static final Duration BETWEEN_WARNINGS = Duration.ofSeconds(30);
-    private static final Map<Integer, String> CAUSES =
-            Map.of(401, "forbidden", 403, "forbidden", 429, "throttled");
+    private static final Map<Integer, String> CAUSES = Map.of(401, "forbidden", 403, "forbidden", 429, "throttled");
     private static final String OTHER = "other";
 
     private final MeterRegistry meters;

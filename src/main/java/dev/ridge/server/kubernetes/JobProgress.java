@@ -1,15 +1,15 @@
 package dev.ridge.server.kubernetes;
 
-import java.time.Duration;
-import java.time.Instant;
-import dev.ridge.server.jobs.LiveAttempt;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.ridge.server.jobs.LiveAttempt;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a Job's status comes to. */
 record JobProgress(Job job) {
@@ -23,7 +23,8 @@ record JobProgress(Job job) {
 
     /** One that somebody has suspended counts too, as it would make a second pod when it is resumed. */
     boolean over() {
-        return Boolean.TRUE.equals(job.getSpec().getSuspend()) || conditions().anyMatch(condition -> FINAL.contains(condition.getType()));
+        return Boolean.TRUE.equals(job.getSpec().getSuspend())
+                || conditions().anyMatch(condition -> FINAL.contains(condition.getType()));
     }
 
     boolean overdue() {
@@ -31,10 +32,14 @@ record JobProgress(Job job) {
     }
 
     Duration ageAt(Instant time) {
-        return Duration.between(Instant.parse(requireNonNullElse(job.getStatus().getStartTime(), job.getMetadata().getCreationTimestamp())), time);
+        return Duration.between(
+                Instant.parse(requireNonNullElse(
+                        job.getStatus().getStartTime(), job.getMetadata().getCreationTimestamp())),
+                time);
     }
 
     private Stream<JobCondition> conditions() {
-        return job.getStatus().getConditions().stream().filter(condition -> condition.getStatus().equals("True"));
+        return job.getStatus().getConditions().stream()
+                .filter(condition -> condition.getStatus().equals("True"));
     }
 }

@@ -11,16 +11,13 @@ import dev.ridge.server.jobs.LiveAttempt;
 import dev.ridge.workload.Command;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +35,8 @@ final class Launch {
     private final Vigil vigil;
     private volatile Bookings.Booking booking;
     private volatile boolean hadPod;
-private volatile boolean begun;
-private volatile @Nullable PodState departed;
+    private volatile boolean begun;
+    private volatile @Nullable PodState departed;
     private @Nullable Underway underway;
     private @Nullable Ruling objection;
     private boolean supplied;
@@ -63,8 +60,8 @@ private volatile @Nullable PodState departed;
     }
 
     void podGone(Optional<Pod> lastState) {
-hadPod = true;
-departed = lastState.map(PodState::new).orElse(null);
+        hadPod = true;
+        departed = lastState.map(PodState::new).orElse(null);
     }
 
     boolean begun() {
@@ -120,19 +117,21 @@ departed = lastState.map(PodState::new).orElse(null);
     private void tend(Mirror mirror) {
         Underway own = requireNonNull(underway);
         Predicate<Job> same = each -> each.getMetadata().getUid().equals(own.jobUid());
-// A watch may lag, so only the API server is believed that something is not there.
-Optional<Job> found = mirror.job(name).filter(same).or(() -> tools.namespace().job(name).filter(same));
-Job job = found.orElse(null);
-boolean over = found.map(JobProgress::new).map(JobProgress::over).orElse(true);
+        // A watch may lag, so only the API server is believed that something is not there.
+        Optional<Job> found = mirror.job(name)
+                .filter(same)
+                .or(() -> tools.namespace().job(name).filter(same));
+        Job job = found.orElse(null);
+        boolean over = found.map(JobProgress::new).map(JobProgress::over).orElse(true);
         PodState pod = mirror.podOf(name)
                 .or(() -> over ? tools.namespace().podOf(name) : Optional.empty())
                 .map(PodState::new)
                 .orElse(null);
         if (pod != null) {
-hadPod = true;
-begun = pod.begun();
-}
-// Only the Job's status tells a pod that ran out of time from one that was deleted.
+            hadPod = true;
+            begun = pod.begun();
+        }
+        // Only the Job's status tells a pod that ran out of time from one that was deleted.
         if (pod == null ? over : pod.ended() && (over || pod.disruption().isEmpty())) {
             conclude(job, pod, own.log());
             return;
@@ -151,24 +150,24 @@ begun = pod.begun();
     private void further(Job job, @Nullable PodState pod) {
         if (pod != null && pod.begun()) {
             explain(null);
-pod.runningSince().ifPresent(since -> keepTime(job, since));
+            pod.runningSince().ifPresent(since -> keepTime(job, since));
         } else if (!supplied) {
             supply(job);
         } else if (pod != null || !hadPod) {
-objection = vigil.againstWaiting(job, pod, booking).orElse(null);
+            objection = vigil.againstWaiting(job, pod, booking).orElse(null);
             vigil.delay(pod).ifPresent(this::explain);
         }
     }
 
     /** Kubernetes enforces the time limit, so that it holds with no server up. */
-private void keepTime(Job job, Instant runningSince) {
-Long deadline = JobProgress.deadline(attempt(), new JobProgress(job).ageAt(runningSince));
-if (!Objects.equals(deadline, job.getSpec().getActiveDeadlineSeconds())) {
-tools.namespace().setDeadline(job, deadline);
-}
-}
+    private void keepTime(Job job, Instant runningSince) {
+        Long deadline = JobProgress.deadline(attempt(), new JobProgress(job).ageAt(runningSince));
+        if (!Objects.equals(deadline, job.getSpec().getActiveDeadlineSeconds())) {
+            tools.namespace().setDeadline(job, deadline);
+        }
+    }
 
-private void supply(Job job) {
+    private void supply(Job job) {
         objection = vigil.againstAsking(booking).orElse(null);
         supplied = grasp().filter(any -> objection == null)
                 .flatMap(grasp -> unlessInvalid(() -> {
@@ -193,7 +192,7 @@ private void supply(Job job) {
     }
 
     private void conclude(@Nullable Job job, @Nullable PodState present, PodLog log) {
-PodState pod = present == null ? departed : present;
+        PodState pod = present == null ? departed : present;
         if (pod != null && pod.bound() && runsCommand()) {
             try {
                 log.finish(pod.pod());
@@ -204,13 +203,13 @@ PodState pod = present == null ? departed : present;
                 log.page().note("the rest of the log could not be read from its node: " + Contact.describe(e));
             }
         }
-        end(pod, job != null && new JobProgress(job).overdue(),
-                log.page().tail());
+        end(pod, job != null && new JobProgress(job).overdue(), log.page().tail());
     }
 
     private void end(@Nullable PodState pod, boolean overdue, String output) {
-// A pod whose end nobody saw may have started after all.
-Outcome outcome = new Fate(attempt(), pod, overdue, pod == null && hadPod ? null : objection, output).outcome(Instant.now());
+        // A pod whose end nobody saw may have started after all.
+        Outcome outcome = new Fate(attempt(), pod, overdue, pod == null && hadPod ? null : objection, output)
+                .outcome(Instant.now());
         if (outcome.ending() == Ending.FAULTED
                 && booking.devices().stream().allMatch(known -> known.care().obstacle() == null)) {
             tools.surveyor().shun(attempt(), requireNonNull(outcome.reason()));

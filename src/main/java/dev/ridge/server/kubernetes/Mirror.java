@@ -1,8 +1,5 @@
 package dev.ridge.server.kubernetes;
 
-import java.util.function.BiConsumer;
-import java.util.concurrent.ConcurrentHashMap;
-
 import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -20,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,7 +30,7 @@ final class Mirror {
     private final List<SharedIndexInformer<?>> watches = new ArrayList<>();
     private final SharedIndexInformer<Job> jobs;
     /** By Job. Not the watch's own store, from which a pod is gone before anybody has heard of its last state. */
-private final Map<String, Pod> pods = new ConcurrentHashMap<>();
+    private final Map<String, Pod> pods = new ConcurrentHashMap<>();
 
     private final SharedIndexInformer<Node> nodes;
     private final Optional<SharedIndexInformer<ResourceSlice>> slices;
@@ -43,7 +42,7 @@ private final Map<String, Pod> pods = new ConcurrentHashMap<>();
         void jobChanged(String name);
 
         /** Its last state is not known if it went while the watch was broken. */
-void podGone(String jobName, Optional<Pod> lastState);
+        void podGone(String jobName, Optional<Pod> lastState);
 
         void fleetChanged();
     }
@@ -64,14 +63,17 @@ void podGone(String jobName, Optional<Pod> lastState);
         jobs = watch(
                 client.batch().v1().jobs().inNamespace(namespace).withLabels(Names.OURS),
                 job -> listener.jobChanged(job.getMetadata().getName()));
-        watch(client.pods().inNamespace(namespace).withLabels(Names.OURS).withLabel(Names.JOB_NAME), pod -> {
-pods.put(jobName(pod), pod);
-listener.jobChanged(jobName(pod));
-}, (pod, stale) -> {
-listener.podGone(jobName(pod), stale ? Optional.empty() : Optional.of(pod));
-pods.remove(jobName(pod));
-listener.jobChanged(jobName(pod));
-});
+        watch(
+                client.pods().inNamespace(namespace).withLabels(Names.OURS).withLabel(Names.JOB_NAME),
+                pod -> {
+                    pods.put(jobName(pod), pod);
+                    listener.jobChanged(jobName(pod));
+                },
+                (pod, stale) -> {
+                    listener.podGone(jobName(pod), stale ? Optional.empty() : Optional.of(pod));
+                    pods.remove(jobName(pod));
+                    listener.jobChanged(jobName(pod));
+                });
         nodes = watch(client.nodes(), node -> listener.fleetChanged());
         slices = dra
                 ? Optional.of(watch(
@@ -145,10 +147,10 @@ listener.jobChanged(jobName(pod));
     }
 
     private <T> SharedIndexInformer<T> watch(Informable<T> what, Consumer<T> changed) {
-return watch(what, changed, (object, stale) -> changed.accept(object));
-}
+        return watch(what, changed, (object, stale) -> changed.accept(object));
+    }
 
-private <T> SharedIndexInformer<T> watch(Informable<T> what, Consumer<T> changed, BiConsumer<T, Boolean> gone) {
+    private <T> SharedIndexInformer<T> watch(Informable<T> what, Consumer<T> changed, BiConsumer<T, Boolean> gone) {
         SharedIndexInformer<T> watch = what.runnableInformer(0).exceptionHandler((started, failure) -> {
             contact.failed(failure);
             return true;
@@ -165,7 +167,8 @@ private <T> SharedIndexInformer<T> watch(Informable<T> what, Consumer<T> changed
             }
 
             @Override
-            public void onDelete(T object, boolean finalStateUnknown) { gone.accept(object, finalStateUnknown);
+            public void onDelete(T object, boolean finalStateUnknown) {
+                gone.accept(object, finalStateUnknown);
             }
         });
         watches.add(watch);

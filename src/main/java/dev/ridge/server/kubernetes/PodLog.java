@@ -90,9 +90,9 @@ final class PodLog {
         if (following != null) {
             following.lines().close();
             // Its connection may be serving another request by now.
-if (!following.end().isDone()) {
-following.watch().close();
-}
+            if (!following.end().isDone()) {
+                following.watch().close();
+            }
             following = null;
         }
     }

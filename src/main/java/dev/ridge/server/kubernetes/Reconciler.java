@@ -87,7 +87,7 @@ final class Reconciler implements Mirror.Listener {
 
     @Override
     public void podGone(String jobName, Optional<Pod> lastState) {
-Optional.ofNullable(launches.get(jobName)).ifPresent(launch -> launch.podGone(lastState));
+        Optional.ofNullable(launches.get(jobName)).ifPresent(launch -> launch.podGone(lastState));
     }
 
     @Override

@@ -59,15 +59,18 @@ final class Vigil {
     }
 
     /** From then until its container starts. A watch may lag, so the API server has to confirm what it shows. */
-Optional<Ruling> againstWaiting(Job job, @Nullable PodState watched, Bookings.Booking booking) {
-return against(job, watched, booking).flatMap(suspicion -> {
-PodState pod = namespace.podOf(job.getMetadata().getName()).map(PodState::new).orElse(null);
-boolean movedOn = pod == null ? watched != null : pod.begun();
-return movedOn ? Optional.empty() : against(job, pod, booking);
-});
-}
+    Optional<Ruling> againstWaiting(Job job, @Nullable PodState watched, Bookings.Booking booking) {
+        return against(job, watched, booking).flatMap(suspicion -> {
+            PodState pod = namespace
+                    .podOf(job.getMetadata().getName())
+                    .map(PodState::new)
+                    .orElse(null);
+            boolean movedOn = pod == null ? watched != null : pod.begun();
+            return movedOn ? Optional.empty() : against(job, pod, booking);
+        });
+    }
 
-private Optional<Ruling> against(Job job, @Nullable PodState pod, Bookings.Booking booking) {
+    private Optional<Ruling> against(Job job, @Nullable PodState pod, Bookings.Booking booking) {
         if (pod == null) {
             return passed(since, config.patience())
                     ? faulted(

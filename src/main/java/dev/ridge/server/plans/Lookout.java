@@ -1,7 +1,5 @@
 package dev.ridge.server.plans;
 
-import dev.ridge.server.dispatch.Outlook;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 

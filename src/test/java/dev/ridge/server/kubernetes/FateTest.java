@@ -40,7 +40,9 @@ class FateTest {
                     0),
             Tasks.command(1, "x", 1),
             "node",
-            null, false, null,
+            null,
+            false,
+            null,
             false,
             false);
 

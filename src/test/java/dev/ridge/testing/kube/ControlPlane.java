@@ -1,14 +1,6 @@
 package dev.ridge.testing.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.Socket;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.TrustManagerFactory;
-import javax.net.ssl.SSLContext;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -25,13 +17,19 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 
 /** A real etcd, API server, controller manager and scheduler, on loopback. */
 public final class ControlPlane implements AutoCloseable {
@@ -49,7 +47,7 @@ public final class ControlPlane implements AutoCloseable {
     private final String etcd = "http://127.0.0.1:" + freePort();
     private final Deque<Process> daemons = new ArrayDeque<>();
     private final String token = DataDirectory.randomHex(16);
-private final KubernetesClient admin;
+    private final KubernetesClient admin;
 
     /** With {@code forgetful}, watches on Jobs and pods have no cache to resume from, and so can be made to expire. */
     public ControlPlane(Path directory, boolean forgetful) throws IOException {
@@ -115,25 +113,36 @@ private final KubernetesClient admin;
     }
 
     /** Has the API server's key, which is good for 127.0.0.1, and trusts its certificate. */
-SSLContext tls() throws IOException, GeneralSecurityException {
-char[] password = "tls".toCharArray();
-KeyStore store = KeyStore.getInstance(file("tls.p12").toFile(), password);
-KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-keys.init(store, password);
-TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-trust.init(store);
-SSLContext tls = SSLContext.getInstance("TLS");
-tls.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-return tls;
-}
+    SSLContext tls() throws IOException, GeneralSecurityException {
+        char[] password = "tls".toCharArray();
+        KeyStore store = KeyStore.getInstance(file("tls.p12").toFile(), password);
+        KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        keys.init(store, password);
+        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(store);
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+        return tls;
+    }
 
-/** A request of this user's whose body never comes. It keeps its seat in the API server until it is closed. */
-public Socket dawdle(String user, String path) throws IOException, GeneralSecurityException {
-Socket socket = tls().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port);
-socket.getOutputStream().write(String.join("\r\n", "POST " + path + " HTTP/1.1", "Host: 127.0.0.1", "Authorization: Bearer " + token, "Impersonate-User: " + user, "Content-Type: application/json", "Content-Length: 100", "", "").getBytes(UTF_8));
-socket.getOutputStream().flush();
-return socket;
-}
+    /** A request of this user's whose body never comes. It keeps its seat in the API server until it is closed. */
+    public Socket dawdle(String user, String path) throws IOException, GeneralSecurityException {
+        Socket socket = tls().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port);
+        socket.getOutputStream()
+                .write(String.join(
+                                "\r\n",
+                                "POST " + path + " HTTP/1.1",
+                                "Host: 127.0.0.1",
+                                "Authorization: Bearer " + token,
+                                "Impersonate-User: " + user,
+                                "Content-Type: application/json",
+                                "Content-Length: 100",
+                                "",
+                                "")
+                        .getBytes(UTF_8));
+        socket.getOutputStream().flush();
+        return socket;
+    }
 
     Path file(String name) {
         return directory.resolve(name);
