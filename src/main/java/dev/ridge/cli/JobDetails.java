@@ -28,6 +28,7 @@ final class JobDetails {
                                 + " at " + JobText.time(job.submittedAt()))
                 .row("Workload", Words.cut(job.workload().summary(), 400))
                 .detail("Application", job.workload() instanceof Command command ? application(command) : null)
+                .detail("Image", job.workload() instanceof Command command ? command.image() : null)
                 .detail("Requires", requirements(job.requires()).isEmpty() ? null : requirements(job.requires()))
                 .detail(
                         "Priority",
