@@ -28,7 +28,7 @@ final class JobDetails {
                                 + " at " + JobText.time(job.submittedAt()))
                 .row("Workload", Words.cut(job.workload().summary(), 400))
                 .detail("Application", job.workload() instanceof Command command ? application(command) : null)
-                .detail("Image", job.workload() instanceof Command command ? command.image() : null)
+                .detail("Image", image(job))
                 .detail("Requires", requirements(job.requires()).isEmpty() ? null : requirements(job.requires()))
                 .detail(
                         "Priority",
@@ -115,6 +115,10 @@ final class JobDetails {
     private static String array(JobArray array) {
         return Words.count(array.size(), "task") + " from " + array.first() + " to " + array.last()
                 + (array.maxRunning() == null ? "" : ", " + array.maxRunning() + " at a time");
+    }
+
+    private static @Nullable String image(Job job) {
+        return job.workload() instanceof Command command ? command.image() : null;
     }
 
     private static @Nullable String application(Command command) {

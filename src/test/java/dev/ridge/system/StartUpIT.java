@@ -65,7 +65,19 @@ class StartUpIT {
                             cluster.devicesFile("node", "0,T4,1000")),
                     1,
                     "join.token");
-            assertOneSentence(cluster.ridge("agent", "--server", cluster.url(), "--join-token-file", "data/join.token", "--kubernetes", "data/join.token", "--devices", "node.csv"), 1, "This server does not use Kubernetes");
+            assertOneSentence(
+                    cluster.ridge(
+                            "agent",
+                            "--server",
+                            cluster.url(),
+                            "--join-token-file",
+                            "data/join.token",
+                            "--kubernetes",
+                            "data/join.token",
+                            "--devices",
+                            "node.csv"),
+                    1,
+                    "This server does not use Kubernetes");
             server.stop();
             assertOneSentence(cluster.ridge("jobs"), 1, "Cannot reach a Ridge server at " + cluster.url());
 
