@@ -1,5 +1,10 @@
 package dev.ridge.server.dispatch;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -38,6 +43,7 @@ import java.util.stream.Stream;
 public class Nodes {
 
     private static final Duration ROLL_CALL = Duration.ofSeconds(1);
+private static final int REPORTS_AT_ONCE = 8;
 
     private final Dispatcher dispatcher;
     private final Inventory inventory;
@@ -53,7 +59,11 @@ public class Nodes {
     /** Those whose agents are given errands, but no attempts. */
     private final Set<String> inKubernetes = ConcurrentHashMap.newKeySet();
 
-    private final ServerConfig config;
+    /** Those whose reports wait their turn, which is no silence of theirs. */
+private final Set<String> inLine = ConcurrentHashMap.newKeySet();
+
+private final Executor reporters = Executors.newFixedThreadPool(REPORTS_AT_ONCE, Threads.named("report"));
+private final ServerConfig config;
 
     Nodes(
             Dispatcher dispatcher,
@@ -105,7 +115,8 @@ public class Nodes {
         return Collections.min(List.of(Orders.PATIENCE, config.nodeSilence().dividedBy(3)));
     }
 
-    NodeReport.Calibrated report(String nodeId, NodeReport report) {
+/** After a restart all nodes report at once. They go a few at a time, so that those which are through get work meanwhile. */
+CompletionStage<NodeReport.Calibrated> report(String nodeId, NodeReport report) {
         if (report.kubernetes()) {
             if (config.kubernetes().namespace().isEmpty()) {
                 throw new Rebuff(
@@ -116,7 +127,16 @@ public class Nodes {
         } else {
             inKubernetes.remove(nodeId);
         }
-        heard(nodeId);
+heard(nodeId);
+inLine.add(nodeId);
+return CompletableFuture.supplyAsync(() -> {
+heard(nodeId);
+inLine.remove(nodeId);
+return take(nodeId, report);
+}, reporters);
+}
+
+private NodeReport.Calibrated take(String nodeId, NodeReport report) {
         return dispatcher.changeAndGet(board -> {
             List<KnownDevice> devices = triage.follow(board, () -> inventory.report(nodeId, report));
             triage.nodeReported(report, devices);
@@ -198,7 +218,7 @@ public class Nodes {
 
     private boolean silent(String nodeId) {
         Long heard = lastHeardNanos.get(nodeId);
-        return heard != null && System.nanoTime() - heard > config.nodeSilence().toNanos();
+        return heard != null && !inLine.contains(nodeId) && System.nanoTime() - heard > config.nodeSilence().toNanos();
     }
 
     private void loseIfPossible(String nodeId) {

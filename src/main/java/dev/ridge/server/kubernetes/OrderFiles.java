@@ -64,6 +64,7 @@ class OrderFiles {
                         .map(known -> known.device().hardware())
                         .toList());
         variables.keySet().removeIf(Children::secret);
+        variables.put("RIDGE_ATTEMPT", Names.of(attempt));
         if (grasp.count() > 0) {
             // The wrapper sets these, from the cards that it finds.
             variables.keySet().removeAll(Set.of("CUDA_VISIBLE_DEVICES", "RIDGE_DEVICE_IDS"));
