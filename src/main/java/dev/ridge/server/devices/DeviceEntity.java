@@ -1,8 +1,5 @@
 package dev.ridge.server.devices;
 
-import org.hibernate.type.descriptor.java.Immutability;
-import org.hibernate.annotations.Mutability;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
@@ -32,7 +29,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.hibernate.annotations.JdbcTypeCode;
+import org.hibernate.annotations.Mutability;
 import org.hibernate.type.SqlTypes;
+import org.hibernate.type.descriptor.java.Immutability;
 import org.jspecify.annotations.Nullable;
 
 /** A device, with all that was ever measured of it. A GPU keeps its row when it moves to another node. */
@@ -55,15 +54,15 @@ class DeviceEntity {
     private boolean gone;
 
     @JdbcTypeCode(SqlTypes.JSON)
-@Mutability(Immutability.class)
+    @Mutability(Immutability.class)
     private Hardware hardware;
 
     @JdbcTypeCode(SqlTypes.JSON)
-@Mutability(Immutability.class)
+    @Mutability(Immutability.class)
     private @Nullable Calibration calibration;
 
     @JdbcTypeCode(SqlTypes.JSON)
-@Mutability(Immutability.class)
+    @Mutability(Immutability.class)
     private @Nullable Stamp stamp;
 
     private @Nullable String problem;
@@ -71,25 +70,25 @@ class DeviceEntity {
     private @Nullable Double price;
 
     @JdbcTypeCode(SqlTypes.JSON)
-@Mutability(Immutability.class)
+    @Mutability(Immutability.class)
     private @Nullable Hold hold;
 
     @JdbcTypeCode(SqlTypes.JSON)
-@Mutability(Immutability.class)
+    @Mutability(Immutability.class)
     private @Nullable Fault quarantine;
 
     private String[] faultsSeen = {};
 
     @JdbcTypeCode(SqlTypes.JSON)
-@Mutability(Immutability.class)
+    @Mutability(Immutability.class)
     private NodeReport.@Nullable Health health;
 
     @JdbcTypeCode(SqlTypes.JSON)
-@Mutability(Immutability.class)
+    @Mutability(Immutability.class)
     private DeviceInfo.@Nullable SelfTest selfTest;
 
     @JdbcTypeCode(SqlTypes.JSON)
-@Mutability(Immutability.class)
+    @Mutability(Immutability.class)
     private @Nullable ReportedGpu imported;
 
     @JdbcTypeCode(SqlTypes.JSON)

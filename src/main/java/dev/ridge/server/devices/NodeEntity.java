@@ -1,8 +1,5 @@
 package dev.ridge.server.devices;
 
-import org.hibernate.type.descriptor.java.Immutability;
-import org.hibernate.annotations.Mutability;
-
 import dev.ridge.api.Hold;
 import dev.ridge.api.NodeInfo;
 import dev.ridge.api.NodeReport;
@@ -14,7 +11,9 @@ import jakarta.persistence.Table;
 import java.util.List;
 import java.util.stream.Stream;
 import org.hibernate.annotations.JdbcTypeCode;
+import org.hibernate.annotations.Mutability;
 import org.hibernate.type.SqlTypes;
+import org.hibernate.type.descriptor.java.Immutability;
 import org.jspecify.annotations.Nullable;
 
 /** A machine. With an agent, its id lives in the agent's data directory, and its name may change. */
@@ -45,12 +44,12 @@ class NodeEntity {
     Double hostWatts;
 
     @JdbcTypeCode(SqlTypes.JSON)
-@Mutability(Immutability.class)
+    @Mutability(Immutability.class)
     @Nullable
     Hold hold;
 
     @JdbcTypeCode(SqlTypes.JSON)
-@Mutability(Immutability.class)
+    @Mutability(Immutability.class)
     @Nullable
     Fault driverFault;
 

@@ -1,10 +1,5 @@
 package dev.ridge.server.dispatch;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -33,7 +28,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,7 +42,7 @@ import java.util.stream.Stream;
 public class Nodes {
 
     private static final Duration ROLL_CALL = Duration.ofSeconds(1);
-private static final int REPORTS_AT_ONCE = 8;
+    private static final int REPORTS_AT_ONCE = 8;
 
     private final Dispatcher dispatcher;
     private final Inventory inventory;
@@ -60,10 +59,10 @@ private static final int REPORTS_AT_ONCE = 8;
     private final Set<String> inKubernetes = ConcurrentHashMap.newKeySet();
 
     /** Those whose reports wait their turn, which is no silence of theirs. */
-private final Set<String> inLine = ConcurrentHashMap.newKeySet();
+    private final Set<String> inLine = ConcurrentHashMap.newKeySet();
 
-private final Executor reporters = Executors.newFixedThreadPool(REPORTS_AT_ONCE, Threads.named("report"));
-private final ServerConfig config;
+    private final Executor reporters = Executors.newFixedThreadPool(REPORTS_AT_ONCE, Threads.named("report"));
+    private final ServerConfig config;
 
     Nodes(
             Dispatcher dispatcher,
@@ -115,8 +114,8 @@ private final ServerConfig config;
         return Collections.min(List.of(Orders.PATIENCE, config.nodeSilence().dividedBy(3)));
     }
 
-/** After a restart all nodes report at once. They go a few at a time, so that those which are through get work meanwhile. */
-CompletionStage<NodeReport.Calibrated> report(String nodeId, NodeReport report) {
+    /** After a restart all nodes report at once. They go a few at a time, so that those which are through get work meanwhile. */
+    CompletionStage<NodeReport.Calibrated> report(String nodeId, NodeReport report) {
         if (report.kubernetes()) {
             if (config.kubernetes().namespace().isEmpty()) {
                 throw new Rebuff(
@@ -127,16 +126,18 @@ CompletionStage<NodeReport.Calibrated> report(String nodeId, NodeReport report) 
         } else {
             inKubernetes.remove(nodeId);
         }
-heard(nodeId);
-inLine.add(nodeId);
-return CompletableFuture.supplyAsync(() -> {
-heard(nodeId);
-inLine.remove(nodeId);
-return take(nodeId, report);
-}, reporters);
-}
+        heard(nodeId);
+        inLine.add(nodeId);
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    heard(nodeId);
+                    inLine.remove(nodeId);
+                    return take(nodeId, report);
+                },
+                reporters);
+    }
 
-private NodeReport.Calibrated take(String nodeId, NodeReport report) {
+    private NodeReport.Calibrated take(String nodeId, NodeReport report) {
         return dispatcher.changeAndGet(board -> {
             List<KnownDevice> devices = triage.follow(board, () -> inventory.report(nodeId, report));
             triage.nodeReported(report, devices);
@@ -218,7 +219,9 @@ private NodeReport.Calibrated take(String nodeId, NodeReport report) {
 
     private boolean silent(String nodeId) {
         Long heard = lastHeardNanos.get(nodeId);
-        return heard != null && !inLine.contains(nodeId) && System.nanoTime() - heard > config.nodeSilence().toNanos();
+        return heard != null
+                && !inLine.contains(nodeId)
+                && System.nanoTime() - heard > config.nodeSilence().toNanos();
     }
 
     private void loseIfPossible(String nodeId) {
