@@ -125,6 +125,14 @@ class Gate {
                         trade || tokens.veteran(node)
                                 ? null
                                 : "the join token only gets a node its credential; upgrade this agent.";
+                    case POD ->
+                        grant.owner()
+                                        .equals(node + "/"
+                                                + request.getUriInfo()
+                                                        .getPathParameters()
+                                                        .getFirst("attempt"))
+                                ? null
+                                : "a pod's pass is good for its own attempt alone.";
                     case NODE ->
                         grant.owner().equals(node) && !trade
                                 ? null

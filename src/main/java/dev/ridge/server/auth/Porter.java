@@ -18,13 +18,15 @@ public class Porter {
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
 
     private final Tokens tokens;
+    private final PodPasses passes;
     private final Oidc oidc;
     private final Sessions sessions;
     private final RateLimit rate;
     private final Caller caller;
 
-    Porter(Tokens tokens, Oidc oidc, Sessions sessions, RateLimit rate, Caller caller) {
+    Porter(Tokens tokens, PodPasses passes, Oidc oidc, Sessions sessions, RateLimit rate, Caller caller) {
         this.tokens = tokens;
+        this.passes = passes;
         this.oidc = oidc;
         this.sessions = sessions;
         this.rate = rate;
@@ -74,7 +76,8 @@ public class Porter {
         String hash = Tokens.sha256(token);
         return tokens.find(hash)
                 .map(grant -> new Bearer(grant, hash))
-                .or(() -> oidc.name(token).flatMap(tokens::user).map(grant -> new Bearer(grant, null)))
+                .or(() -> passes.find(token).map(grant -> new Bearer(grant, null)))
+.or(() -> oidc.name(token).flatMap(tokens::user).map(grant -> new Bearer(grant, null)))
                 .orElseThrow(() -> unknown("Authorization: this server does not know the token."));
     }
 

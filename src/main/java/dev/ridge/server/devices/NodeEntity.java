@@ -35,6 +35,7 @@ class NodeEntity {
 
     String[] ownLabels = {};
     boolean asRoot;
+    boolean kubernetes;
 
     @Nullable
     Double supplyWatts;
@@ -66,6 +67,7 @@ class NodeEntity {
         labels = report.labels().toArray(String[]::new);
         driverFault = report.driverFault();
         asRoot = report.asRoot();
+        kubernetes = report.kubernetes();
     }
 
     void set(NodeInfo.NodeSettings settings) {
@@ -92,7 +94,8 @@ class NodeEntity {
                         Stream.concat(Stream.of(labels), Stream.of(ownLabels))
                                 .distinct()
                                 .sorted()
-                                .toList()),
+                                .toList(),
+                        kubernetes),
                 new NodeInfo.NodeSettings(List.of(ownLabels), supplyWatts, hostWatts, null),
                 hold,
                 driverFault,
