@@ -77,7 +77,7 @@ public class Porter {
         return tokens.find(hash)
                 .map(grant -> new Bearer(grant, hash))
                 .or(() -> passes.find(token).map(grant -> new Bearer(grant, null)))
-.or(() -> oidc.name(token).flatMap(tokens::user).map(grant -> new Bearer(grant, null)))
+                .or(() -> oidc.name(token).flatMap(tokens::user).map(grant -> new Bearer(grant, null)))
                 .orElseThrow(() -> unknown("Authorization: this server does not know the token."));
     }
 
