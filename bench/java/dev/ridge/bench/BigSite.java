@@ -3,6 +3,7 @@ package dev.ridge.bench;
 import dev.ridge.api.Json;
 import dev.ridge.client.Http;
 import dev.ridge.client.UserClient;
+import dev.ridge.formats.Durations;
 import dev.ridge.host.Threads;
 import dev.ridge.testing.Cluster;
 import dev.ridge.testing.Program;
@@ -12,6 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -128,6 +130,11 @@ final class BigSite implements AutoCloseable {
             Threads.sleep(Duration.ofMillis(10));
         }
         return (System.nanoTime() - launched) / 1e9;
+    }
+
+    /** A job that ends at once, to warm the server up, claims the ten minutes that later ones take on average. Or the planner would take all jobs for instant. */
+    double secondsSince(Instant start) {
+        return longestJob.isZero() ? 600 : Durations.seconds(start, Instant.now());
     }
 
     Duration jobLength() {

@@ -57,6 +57,9 @@ public final class ScaleBench {
                             empty.get(what),
                             full,
                             full / empty.get(what)));
+            System.out.println(site.cluster
+                            .sql("select count(*) from allocations where not released")
+                            .get(0) + " devices are busy.");
             long beforeRestart = site.server().mib("VmHWM");
             System.out.printf(Locale.ROOT, "A restart is placing jobs after %.1f s.%n", site.restart());
             step(

@@ -9,7 +9,6 @@ import dev.ridge.client.AgentClient;
 import dev.ridge.client.Http;
 import dev.ridge.fleet.DeclaredDevices;
 import dev.ridge.fleet.Stamp;
-import dev.ridge.formats.Durations;
 import dev.ridge.formats.Failure;
 import dev.ridge.host.DataDirectory;
 import dev.ridge.host.Threads;
@@ -95,7 +94,7 @@ final class SimulatedNode {
     private void end(long attempt, Instant start) {
         Instant now = Instant.now();
         try {
-            server.end(attempt, new Outcome(Ending.SUCCEEDED, now, Durations.seconds(start, now), null, 0), false);
+            server.end(attempt, new Outcome(Ending.SUCCEEDED, now, site.secondsSince(start), null, 0), false);
             settled.add(attempt);
             held.remove(attempt);
         } catch (Failure e) {

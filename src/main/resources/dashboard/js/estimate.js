@@ -9,6 +9,8 @@ import { afterTyping } from "./waiting.js";
 export function startEstimates(form) {
   const panel = document.getElementById(form.dataset.estimate);
   let latest = 0;
+  // What the server says against a submission stands until the next edit, as it knows more than an estimate does.
+  let submitted = false;
 
   async function update() {
     const turn = ++latest;
@@ -16,7 +18,7 @@ export function startEstimates(form) {
     if (turn !== latest) return;
     // A field that has yet to be filled in is no mistake.
     const awaited = errors.map((error) => locate(form, error).control).find((control) => control && !textOf(control));
-    showErrors(form, awaited ? [] : errors);
+    if (!submitted) showErrors(form, awaited ? [] : errors);
     if (html) {
       keepingFocus(() => morphChildren(panel, parse(html).body));
     } else {
@@ -26,6 +28,8 @@ export function startEstimates(form) {
     }
   }
 
+  form.addEventListener("submit", () => (submitted = true));
+  form.addEventListener("input", () => (submitted = false));
   form.addEventListener("input", afterTyping(update));
   if ([...form.querySelectorAll("[id][data-notation]")].some(textOf)) update();
 }

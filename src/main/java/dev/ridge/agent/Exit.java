@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param why what it was stopped for; empty if it ended by itself
  */
 record Exit(int status, String why, Instant startedAt, Instant endedAt) {
+    private static final Duration TICKS = Duration.ofMillis(20);
 
     /** Empty while it runs, and if its supervisor was killed first. */
     static Optional<Exit> of(HeldAttempt attempt) throws IOException {
@@ -53,10 +54,13 @@ record Exit(int status, String why, Instant startedAt, Instant endedAt) {
         return new Exit(Integer.parseInt(words[0]), words.length > 3 ? words[3] : "", time.apply(1), time.apply(2));
     }
 
-    /** If the clock was set while it ran, so that its times cannot be true, the time for which the agent has watched it stands in. */
+    /**
+     * The time for which the agent has watched it is finer than that of files, and nobody can set its clock. It stands in unless it is clearly longer, as when what the
+     * job left behind was slow to end.
+     */
     Exit within(Duration watched) {
-        Duration error = watched.minus(Duration.between(startedAt, endedAt));
-        return error.toSeconds() < -1 || endedAt.isBefore(startedAt)
+        Duration byFiles = Duration.between(startedAt, endedAt);
+        return byFiles.isNegative() || watched.minus(byFiles).compareTo(TICKS) < 0
                 ? new Exit(status, why, endedAt.minus(watched), endedAt)
                 : this;
     }

@@ -85,7 +85,8 @@ final class BackupCommand implements Runnable {
                     "restore",
                     database -> System.out.println(
                             "Restored " + place.file + ". What the database held before is in its schema "
-                                    + Backup.restore(database, place.store(), place.file) + "."));
+                                    + Backup.restore(database, place.store(), place.file)
+                                    + ". Users and tokens are as they were then: revoke again any that you have revoked since."));
         }
     }
 

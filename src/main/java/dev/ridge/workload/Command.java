@@ -30,6 +30,8 @@ public record Command(
         @Nullable Boolean gpuIndexes,
         @Nullable String image)
         implements Workload {
+    /** What other users see in place of its words. */
+    public static final List<String> PRIVATE = List.of("(private)");
 
     private static final double MIN_UNITS = 1e-9;
     private static final double MAX_UNITS = 1e18;

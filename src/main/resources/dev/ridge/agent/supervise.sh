@@ -77,7 +77,7 @@ keep_time() {
 }
 
 end_timer() {
-  [ -s timer ] && [ ! -e why ] && read -r pid <timer && kill "$pid"
+  [ -s timer ] && read -r pid <timer && kill "$pid"
 }
 
 has_ended() {
@@ -85,7 +85,7 @@ has_ended() {
 }
 
 change_limit() {
-  has_ended && return
+  ! has_ended && [ ! -e why ] || return 0
   end_timer
   : >timer
   [ "$1" -gt 0 ] || return 0

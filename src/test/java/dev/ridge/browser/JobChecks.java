@@ -97,6 +97,19 @@ abstract class JobChecks {
     }
 
     @Test
+    void aRefusalOutlastsTheEstimateThatWasStillOnItsWay() {
+        browser.open("/submit?type=command&after=9999");
+        browser.field("Command").fill("true");
+        browser.press("Submit");
+        browser.expect("main", "here is no job 9999");
+
+        browser.find("#estimate .verdict").waitFor();
+
+        assertThat(browser.find("main").textContent()).contains("here is no job 9999");
+        assertThat(browser.takeComplaints()).singleElement().asString().contains("status of 400");
+    }
+
+    @Test
     void aFileIsUploadedAndTheOutputDownloaded() {
         Path input = Npys.noise(directory.resolve("grid.npy"), new ArrayShape(Dtype.FLOAT32, List.of(24L, 32L)));
         cluster.awaitReady(4);

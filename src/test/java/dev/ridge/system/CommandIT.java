@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ridge.api.JobState;
 import dev.ridge.api.Orders;
+import dev.ridge.host.Children;
 import dev.ridge.testing.Cluster;
 import dev.ridge.testing.Program;
 import dev.ridge.workload.Command;
@@ -11,6 +12,7 @@ import dev.ridge.workload.JobSpec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -141,6 +143,19 @@ class CommandIT {
 
         assertThat(cluster.ridge("cancel", Long.toString(id)).out()).isEqualTo("Job " + id + " is cancelled.\n");
         assertThat(pids).noneMatch(Program::running);
+    }
+
+    @Test
+    void aJobThatEndsBeforeItsLimitLeavesNoTimerBehind() {
+        long id = cluster.submit(
+                "{'workload':{'type':'command','argv':['sh','-c','echo up; sleep 300']},'timeLimitSeconds':86543}");
+        Callable<Boolean> timing = () -> ProcessHandle.allProcesses()
+                .anyMatch(process -> Children.runsWith("" + process.pid(), "sleep\0" + "86543\0"));
+        Program.eventually(timing);
+
+        assertThat(cluster.client().cancel(id).state()).isEqualTo(JobState.CANCELLED);
+
+        Program.eventually(() -> !timing.call());
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.ridge.system;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -101,7 +102,7 @@ class FftIT {
         Estimate estimate = cluster.client().estimate(probe);
         assertThat(estimate.items().get(0).basis()).isEqualTo(Prediction.Basis.RUNS);
         long running = cluster.submit(ENDLESS + "}");
-        Program.eventually(() -> cluster.job(running).progress() != null);
+        Program.eventually(() -> requireNonNullElse(cluster.job(running).progress(), 0.0) > 0);
         List<Long> processes =
                 server.handle().descendants().map(ProcessHandle::pid).toList();
 

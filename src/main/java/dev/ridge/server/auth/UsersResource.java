@@ -73,7 +73,7 @@ public class UsersResource {
         }
         User user = store(() -> users.change(wanted));
         tokens.reload();
-        return user;
+        return user.with(null, tokens.expiries().get(name));
     }
 
     @POST

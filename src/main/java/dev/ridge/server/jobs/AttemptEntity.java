@@ -133,10 +133,15 @@ class AttemptEntity {
         if (graceSeconds != null && (reported.ending() == Ending.CANCELLED || reported.ending() == Ending.LOST)) {
             return reported.as(Ending.PREEMPTED, "it made way for a job of higher priority");
         }
+        if (reported.ending() != Ending.TIMED_OUT) {
+            return reported;
+        }
         Long limit = task.job.timeLimitSeconds;
-        return reported.ending() == Ending.TIMED_OUT && limit != null
-                ? reported.as(Ending.TIMED_OUT, "it reached its time limit of " + Durations.format((double) limit))
-                : reported;
+        return reported.as(
+                Ending.TIMED_OUT,
+                limit == null || reported.seconds() + Orders.USUAL_GRACE_SECONDS < limit
+                        ? "it reached its earlier time limit before its node heard of the change"
+                        : "it reached its time limit of " + Durations.format((double) limit));
     }
 
     /** The node's clock says when, as the report may be hours late; but only within what the server knows itself. */

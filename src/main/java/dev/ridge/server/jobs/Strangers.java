@@ -4,7 +4,6 @@ import dev.ridge.api.Job;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.Workload;
-import java.util.List;
 import java.util.Map;
 
 /** What users see of each other's jobs: their place in the queue and their use of the fleet, but no command, environment, path, result or cause of failure. */
@@ -13,7 +12,7 @@ final class Strangers {
 
     static Job view(Job job) {
         Workload workload = job.workload() instanceof Command command
-                ? new Command(List.of("(private)"), Map.of(), null, command.application(), command.units())
+                ? new Command(Command.PRIVATE, Map.of(), null, command.application(), command.units())
                 : ((BuiltIn) job.workload()).withoutFiles();
         return new Job(
                 job.id(),

@@ -28,9 +28,13 @@ public record JobLine(Job job) {
     }
 
     public String work() {
-        return job.workload() instanceof Command command
+        return job.workload() instanceof Command command && !command.argv().equals(Command.PRIVATE)
                 ? ShellText.line(command.argv())
                 : job.workload().summary();
+    }
+
+    public @Nullable String image() {
+        return job.workload() instanceof Command command ? command.image() : null;
     }
 
     /** The API's word, except that a queued job may be held. */

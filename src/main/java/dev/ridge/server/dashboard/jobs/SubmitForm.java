@@ -111,6 +111,8 @@ public enum SubmitForm {
         if (this == COMMAND) {
             fields.add(
                     Field.of("workload.workdir", "Directory", Notation.TEXT).hinted("An absolute path on the nodes."));
+            fields.add(Field.of("workload.image", "Image", Notation.TEXT)
+                    .hinted("With one, the command runs in Kubernetes."));
         } else {
             fields.add(
                     Field.of("workload.input", "Input", Notation.UPLOAD)
