@@ -84,7 +84,9 @@ abstract class OnWatchedCards {
                         && device.now().eccUncorrected() == 0;
             });
         }
-        cluster.client().alerts(false).items().forEach(alert -> cluster.client().clearAlert(alert.id()));
+        // An agent that a test has restarted may still be preparing its CPU.
+cluster.awaitReady(4);
+cluster.client().alerts(false).items().forEach(alert -> cluster.client().clearAlert(alert.id()));
     }
 
     @AfterAll
