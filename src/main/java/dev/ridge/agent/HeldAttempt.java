@@ -65,12 +65,17 @@ final class HeldAttempt {
         attempt.limitInForce = true;
         try {
             PrivateFiles.directory(attempt.directory);
-            PrivateFiles.sync(Files.writeString(attempt.file(RECEIPT), Json.write(attempt.receipt)));
-            PrivateFiles.sync(attempt.directory);
+            Files.writeString(attempt.file(RECEIPT), Json.write(attempt.receipt));
         } catch (IOException | Failure e) {
             attempt.end(attempt.unwritable(e));
         }
         return attempt;
+    }
+
+    /** Brings the receipt to the disk, as must happen before anything starts. Each attempt waits for that on its own thread. */
+    void secure() throws IOException {
+        PrivateFiles.sync(file(RECEIPT));
+        PrivateFiles.sync(directory);
     }
 
     /** Those that an earlier agent left. */

@@ -198,6 +198,11 @@ final class Slot {
         if (obstacle.isPresent()) {
             return attempt.bare(Ending.FAULTED, obstacle.get());
         }
+        try {
+            attempt.secure();
+        } catch (IOException e) {
+            return attempt.unwritable(e);
+        }
         Workload workload = attempt.assignment().workload();
         return workload instanceof Command command
                 ? workshop.supervisor(attempt)

@@ -6,9 +6,11 @@ import dev.ridge.api.DeviceName;
 import dev.ridge.fleet.Device;
 import dev.ridge.placement.Demand;
 import dev.ridge.server.database.DrawnId;
+import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;
+import jakarta.persistence.JoinColumn;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.Table;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +24,23 @@ class AllocationEntity {
     long id;
 
     @ManyToOne(fetch = FetchType.LAZY)
+    @JoinColumn(updatable = false)
     AttemptEntity attempt;
 
+    @Column(updatable = false)
     String deviceId;
+
+    @Column(updatable = false)
     String model;
+
+    @Column(updatable = false)
     String nodeName;
+
+    @Column(updatable = false)
     boolean exclusive;
 
     /** Of the device: less than all for a command that shares a CPU. */
+    @Column(updatable = false)
     double share;
 
     @Nullable

@@ -22,6 +22,7 @@ import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;
+import jakarta.persistence.JoinColumn;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.OneToMany;
 import jakarta.persistence.OrderBy;
@@ -46,26 +47,34 @@ class AttemptEntity {
     long id;
 
     @ManyToOne
+    @JoinColumn(updatable = false)
     TaskEntity task;
 
     @OneToMany(mappedBy = "attempt", cascade = CascadeType.PERSIST)
     @OrderBy("id")
     List<AllocationEntity> allocations = new ArrayList<>();
 
+    @Column(updatable = false)
     String nodeId;
+
+    @Column(updatable = false)
     double predictedSeconds;
 
     @Nullable
+    @Column(updatable = false)
     Double lowSeconds;
 
     @Nullable
+    @Column(updatable = false)
     Double highSeconds;
 
     @Enumerated(EnumType.STRING)
     @Nullable
+    @Column(updatable = false)
     Limit limitedBy;
 
     @Enumerated(EnumType.STRING)
+    @Column(updatable = false)
     Prediction.Basis basis;
 
     @Basic(fetch = FetchType.LAZY)
@@ -74,9 +83,11 @@ class AttemptEntity {
     @Column(updatable = false)
     Estimate explanation;
 
+    @Column(updatable = false)
     Instant startedAt;
 
     @Nullable
+    @Column(updatable = false)
     Double waitedSeconds;
 
     boolean stopping;

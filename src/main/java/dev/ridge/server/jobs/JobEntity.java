@@ -42,9 +42,11 @@ class JobEntity {
     @GeneratedValue(strategy = GenerationType.IDENTITY)
     long id;
 
+    @Column(updatable = false)
     String owner;
 
     @Nullable
+    @Column(updatable = false)
     String idempotencyKey;
 
     /** As it was submitted; {@link #current} has what has changed since. */
@@ -54,9 +56,12 @@ class JobEntity {
     JobSpec spec;
 
     @Nullable
+    @Column(updatable = false)
     String name;
 
+    @Column(updatable = false)
     String application;
+
     long priority;
 
     @Nullable
@@ -77,9 +82,11 @@ class JobEntity {
     @Nullable
     String reason;
 
+    @Column(updatable = false)
     Instant submittedAt;
 
     @Nullable
+    @Column(updatable = false)
     String outputId;
 
     @Basic(fetch = FetchType.LAZY)

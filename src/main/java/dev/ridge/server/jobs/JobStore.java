@@ -257,11 +257,13 @@ public class JobStore {
         return among(ATTEMPTS + "where ", field, ids, " order by a.id", AttemptEntity.class);
     }
 
-    /** With the ids as one array, since Hibernate would translate a query with a list anew each time. */
+    /** Hibernate translates a query anew each time if a parameter could be a list, as a function's last argument can. So the ids are one array, and not last. */
     private <T> List<T> among(String start, String field, List<Long> ids, String end, Class<T> type) {
         return ids.isEmpty()
                 ? List.of()
-                : entities.createQuery(start + "cast(sql('(? = any (?))', " + field + ", :ids) as Boolean)" + end, type)
+                : entities.createQuery(
+                                start + "cast(sql('(? = any (?) and ?)', " + field + ", :ids, true) as Boolean)" + end,
+                                type)
                         .setParameter("ids", ids.toArray(Long[]::new))
                         .getResultList();
     }

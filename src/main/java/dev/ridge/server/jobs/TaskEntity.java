@@ -5,12 +5,14 @@ import dev.ridge.api.JobTask;
 import dev.ridge.placement.Demand;
 import dev.ridge.placement.Task;
 import dev.ridge.workload.Part;
+import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
+import jakarta.persistence.JoinColumn;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.Table;
 import java.time.Instant;
@@ -28,8 +30,10 @@ class TaskEntity {
     long id;
 
     @ManyToOne
+    @JoinColumn(updatable = false)
     JobEntity job;
 
+    @Column(updatable = false)
     int ordinal;
 
     @Nullable
