@@ -3,7 +3,6 @@ package dev.ridge.bench;
 import dev.ridge.api.Json;
 import dev.ridge.client.Http;
 import dev.ridge.client.UserClient;
-import dev.ridge.formats.Durations;
 import dev.ridge.host.Threads;
 import dev.ridge.testing.Cluster;
 import dev.ridge.testing.Program;
@@ -13,7 +12,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -26,6 +24,9 @@ import java.util.stream.IntStream;
 /** A real server with simulated nodes, and as long a history and a queue as a benchmark asks for. */
 final class BigSite implements AutoCloseable {
     static final int USERS = 20;
+
+    /** What every job claims to have taken. In a run of minutes only the short ones end, and their true times would make some models look many times as fast. */
+    static final double JOB_SECONDS = 600;
 
     private static final int APPLICATIONS = 50;
     private static final int AT_ONCE = 5000;
@@ -130,11 +131,6 @@ final class BigSite implements AutoCloseable {
             Threads.sleep(Duration.ofMillis(10));
         }
         return (System.nanoTime() - launched) / 1e9;
-    }
-
-    /** A job that ends at once, to warm the server up, claims the ten minutes that later ones take on average. Or the planner would take all jobs for instant. */
-    double secondsSince(Instant start) {
-        return longestJob.isZero() ? 600 : Durations.seconds(start, Instant.now());
     }
 
     Duration jobLength() {

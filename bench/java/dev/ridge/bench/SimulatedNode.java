@@ -85,20 +85,19 @@ final class SimulatedNode {
     }
 
     private void begin(Orders.Assignment assignment) {
-        Instant start = Instant.now();
         held.add(assignment.attempt());
         site.starts.incrementAndGet();
-        site.later(site.jobLength(), () -> end(assignment.attempt(), start));
+        site.later(site.jobLength(), () -> end(assignment.attempt()));
     }
 
-    private void end(long attempt, Instant start) {
+    private void end(long attempt) {
         Instant now = Instant.now();
         try {
-            server.end(attempt, new Outcome(Ending.SUCCEEDED, now, site.secondsSince(start), null, 0), false);
+            server.end(attempt, new Outcome(Ending.SUCCEEDED, now, BigSite.JOB_SECONDS, null, 0), false);
             settled.add(attempt);
             held.remove(attempt);
         } catch (Failure e) {
-            site.later(RETRY.multipliedBy(2), () -> end(attempt, start));
+            site.later(RETRY.multipliedBy(2), () -> end(attempt));
         }
     }
 }
