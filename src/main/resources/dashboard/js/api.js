@@ -11,7 +11,7 @@ export async function send(method, path, body, headers = {}) {
   }
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) {
-    throw new Error(answer.detail ?? `The server answered ${response.status}.`);
+    throw Object.assign(new Error(answer.detail ?? `The server answered ${response.status}.`), { refused: response.status < 500 });
   }
   return answer;
 }

@@ -1,5 +1,5 @@
 // Keeps what is typed through a reload. Short fields go into the address, which can then be shared; the rest stays in this tab.
-import { textOf } from "./typed.js";
+import { defaultOf, textOf } from "./typed.js";
 
 const keyOf = (area) => `${location.pathname} ${new URLSearchParams(location.search).get("from")} ${area.name}`;
 const areasOf = (root) => root.querySelectorAll("form[data-draft] textarea");
@@ -9,7 +9,9 @@ export function writeAddress(form, narrows) {
   const address = new URL(location.href);
   if (narrows) ["page", "before"].forEach((name) => address.searchParams.delete(name));
   for (const control of form.querySelectorAll("[data-shared], [type=search]")) {
-    if (textOf(control)) address.searchParams.set(control.name, textOf(control));
+    // Left out, an emptied field would come back as the page first filled it.
+    const emptied = !control.matches("[type=search]") && (defaultOf(control) || address.searchParams.get(control.name) === "");
+    if (textOf(control) || emptied) address.searchParams.set(control.name, textOf(control));
     else address.searchParams.delete(control.name);
   }
   history.replaceState(null, "", address);

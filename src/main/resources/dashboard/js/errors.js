@@ -10,7 +10,7 @@ export function locate(form, message) {
   const controls = controlsOf(form);
   const [, path = "", problem] = message.match(/^([\w.[\]]+): (.*)/s) ?? [];
   const named = controls.find(({ name }) => path === name || path.startsWith(`${name}.`) || path.startsWith(`${name}[`));
-  if (named) return { control: named, text: sentence(path === named.name ? problem : message) };
+  if (named) return { control: named, text: sentence(path === named.name || path.startsWith(`${named.name}[`) ? problem : message) };
   const quoted = message.match(/'([^']+)'/)?.[1];
   const meant =
     controls.find((control) => control.files?.[0] && message.includes(control.files[0].name)) ??

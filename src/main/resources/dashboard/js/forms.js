@@ -15,7 +15,7 @@ import { filesOf, typedInto } from "./typed.js";
 import { uploadsOf } from "./uploads.js";
 import { afterTyping } from "./waiting.js";
 
-/** By form, the last body that may have arrived unanswered, and its key. Sending that again makes no second job. */
+/** By form, the last request that may have arrived unanswered. While nothing is changed it is sent again as it was, which makes no second job. */
 const unanswered = new WeakMap();
 
 let edited;
@@ -54,13 +54,20 @@ addEventListener("submit", async (event) => {
 async function carryOut(form, orders) {
   const [method, route] = orders.post ? ["POST"] : orders.api.split(" ");
   await uploadsOf(form);
-  const body = method === "DELETE" ? undefined : (orders.body ?? (await read(form, method === "PATCH")));
-  if (!unanswered.has(form) || unanswered.get(form).body !== body) {
-    unanswered.set(form, { body, key: crypto.getRandomValues(new Uint32Array(4)).join("-") });
+  const [typed, files] = [typedInto(form, method === "PATCH"), await filesOf(form)];
+  const meant = JSON.stringify([orders, typed, files]);
+  if (unanswered.get(form)?.meant !== meant) {
+    const body = method === "DELETE" ? undefined : (orders.body ?? (await read(form, typed, files)));
+    unanswered.set(form, { meant, body, key: crypto.getRandomValues(new Uint32Array(4)).join("-") });
   }
-  const answer = await send(method, orders.post ?? `/api/v1${route}`, body, { "Idempotency-Key": unanswered.get(form).key });
+  const { body, key } = unanswered.get(form);
+  const answer = await send(method, orders.post ?? `/api/v1${route}`, body, { "Idempotency-Key": key }).catch((error) => {
+    if (error.refused) unanswered.delete(form);
+    throw error;
+  });
   unanswered.delete(form);
   showErrors(form, []);
+  if (orders.post === "/sign-out") sessionStorage.clear();
   if (orders.then) {
     forgetDraft(form);
     location.assign(answer.id ? orders.then.replace(":id", answer.id) : orders.then);
@@ -69,14 +76,17 @@ async function carryOut(form, orders) {
   if (method !== "PATCH") form.reset();
   if (orders.reveal) reveal(document.getElementById(orders.reveal), answer);
   if (orders.done) toast(orders.done);
+  const sent = typedInto(form);
   await refresh();
+  // The fields follow the server again, unless the next change has begun.
+  if (method === "PATCH" && typedInto(form) === sent) form.reset();
 }
 
-async function read(form, clears) {
+async function read(form, typed, files) {
   if (!form.querySelector("[data-notation]")) return undefined;
-  const { json, errors } = await send("POST", "/forms/read", typedInto(form, clears));
+  const { json, errors } = await send("POST", "/forms/read", typed);
   if (errors.length) throw Object.assign(new Error(), { messages: errors });
-  return JSON.stringify({ ...json, ...(await filesOf(form)) });
+  return JSON.stringify({ ...json, ...files });
 }
 
 function reveal(box, answer) {

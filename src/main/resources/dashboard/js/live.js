@@ -26,7 +26,9 @@ export async function refresh() {
     const html = await response.text();
     if (turn !== latest) return;
     if (response.redirected) {
-      location.reload();
+      // An admin who replaces their own token ends their session, and the new token is shown only once.
+      if (document.querySelector("#secret:not([hidden])")) stale("Your session has ended. Copy the token, and then sign in with it.");
+      else location.reload();
     } else if (response.status >= 500 || response.status === 429) {
       stale("The server cannot answer for the moment. This page will catch up.");
     } else {
@@ -44,7 +46,7 @@ export async function keepLive() {
   while (true) {
     await sleep(Math.min(MOST_PAUSE_MILLIS, Math.max(LEAST_PAUSE_MILLIS, REST * took)));
     await seen();
-    if (!main.hasAttribute("data-live")) continue;
+    if (!main.hasAttribute("data-live") && document.getElementById("stale").hidden) continue;
     const start = performance.now();
     await refresh();
     took = performance.now() - start;

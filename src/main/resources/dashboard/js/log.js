@@ -18,13 +18,14 @@ export async function followLog(box) {
   let offset = 0;
   let kept = "";
   let cut = false;
+  let pending;
 
   async function ask(method, wait) {
     const address = new URL(box.dataset.log, location.href);
     address.searchParams.set("offset", offset);
     address.searchParams.set("wait", wait);
     const response = await fetch(address, { method });
-    if (!response.ok) throw Object.assign(new Error(response.statusText), { status: response.status });
+    if (!response.ok) throw Object.assign(new Error(response.statusText || response.status), { status: response.status });
     return response;
   }
 
@@ -41,13 +42,16 @@ export async function followLog(box) {
     return response.headers.get("Ridge-Log-Complete") === "true";
   }
 
-  /** Adding to the text leaves a selection in it alone. */
+  /** Adding to the text leaves a selection in it alone. Text that has lost its start would slide under a reader, so it waits until they are at the end. */
   function write(text) {
     const atTheEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 8;
+    pending = undefined;
     if (box.firstChild && text.startsWith(box.firstChild.data)) box.firstChild.appendData(text.slice(box.firstChild.length));
+    else if (cut && !atTheEnd) pending = text;
     else box.textContent = text;
     if (atTheEnd) box.scrollTop = box.scrollHeight;
   }
+  box.addEventListener("scroll", () => pending && write(pending));
 
   /** A server that is away will be back, but a refusal stands. */
   async function giveUp({ status, message }) {

@@ -2,8 +2,9 @@
 // selection and its scroll position. An element with an id is matched by that, and any other by its place.
 //
 // A script fills an element with data-keep, so its content is left alone; one with data-own is not touched at all.
+import { defaultOf } from "./typed.js";
 
-const LEFT_ALONE = "select, textarea, [data-own]";
+const LEFT_ALONE = "textarea, [data-own]";
 const THE_USERS = new Set(["open", "aria-busy"]);
 
 export function morph(old, fresh) {
@@ -13,6 +14,12 @@ export function morph(old, fresh) {
     // The browser shows a new default only until something has been typed.
     if (old.defaultValue !== fresh.defaultValue) old.defaultValue = fresh.defaultValue;
     old.defaultChecked = fresh.defaultChecked;
+  } else if (old.matches("select")) {
+    const [chosen, touched] = [old.value, old.value !== defaultOf(old)];
+    if (defaultOf(old) !== defaultOf(fresh)) {
+      for (const option of old.options) option.defaultSelected = option.value === defaultOf(fresh);
+      old.value = touched ? chosen : defaultOf(fresh);
+    }
   } else if (!old.matches(LEFT_ALONE) && !old.isEqualNode(fresh)) {
     copyAttributes(old, fresh);
     if (!old.hasAttribute("data-keep")) morphChildren(old, fresh);
@@ -35,6 +42,12 @@ export function morphChildren(old, fresh) {
   let place = old.firstChild;
   for (const [match, child] of pairs) {
     if (match) morph(match, child);
+    // Text makes way for an element, which would lose its scroll position if it were moved. The text is put back in its turn.
+    while (match?.nodeType === Node.ELEMENT_NODE && place?.nodeType === Node.TEXT_NODE) {
+      const text = place;
+      place = text.nextSibling;
+      text.remove();
+    }
     if (match === place) place = place.nextSibling;
     else old.insertBefore(match ?? child, place);
   }

@@ -16,7 +16,13 @@ const resizes = new ResizeObserver((entries) => {
 /** Those that are new or have changed; or, after a change of theme, all. */
 export async function drawPlots(all = false) {
   for (const box of document.querySelectorAll("[data-plot]")) {
-    await (library ??= load("uPlot.iife.min.js"));
+    try {
+      await (library ??= load("uPlot.iife.min.js"));
+    } catch {
+      // The page lives on without its plots, and the next refresh tries again.
+      library = undefined;
+      return;
+    }
     if (all || drawn.get(box)?.json !== box.dataset.plot) draw(box);
   }
 }

@@ -2,14 +2,24 @@
 
 export const textOf = (control) => (control.type === "checkbox" ? (control.checked ? "on" : "") : control.value);
 
-/** For the server to read. It knows the notations, so that the page takes just what the command line takes. */
-export function typedInto(form, clears = false) {
-  const entries = [...form.querySelectorAll("[data-notation]:not([type=file])")].map((control) => ({
+/** The text that the server last gave it. */
+export function defaultOf(control) {
+  if (control.matches("select")) return (control.querySelector("option[selected]") ?? control.options[0]).value;
+  return control.type === "checkbox" ? (control.defaultChecked ? "on" : "") : control.defaultValue;
+}
+
+/**
+ * For the server to read. It knows the notations, so that the page takes just what the command line takes. A patch has only
+ * the fields that were changed, so that it undoes nothing which happened elsewhere; an empty one among them clears its value.
+ */
+export function typedInto(form, patch = false) {
+  const controls = [...form.querySelectorAll("[data-notation]:not([type=file])")];
+  const entries = controls.filter((control) => !patch || textOf(control) !== defaultOf(control)).map((control) => ({
     name: control.name,
     notation: control.dataset.notation,
     text: textOf(control),
   }));
-  return JSON.stringify({ entries, clears });
+  return JSON.stringify({ entries, clears: patch });
 }
 
 /** The form's files of text, by field. */

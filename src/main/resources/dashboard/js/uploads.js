@@ -13,7 +13,9 @@ addEventListener("change", ({ target: chooser }) => {
   if (!file) return;
   const field = document.getElementById(chooser.dataset.upload);
   const status = chooser.nextElementSibling;
-  underWay.get(chooser.form)?.request.abort();
+  const earlier = underWay.get(chooser.form)?.request;
+  if (earlier) Object.assign(earlier, { onloadend: null }).abort();
+  field.value = "";
 
   // Unlike fetch, this tells how far an upload has come.
   const request = new XMLHttpRequest();
@@ -34,7 +36,7 @@ addEventListener("change", ({ target: chooser }) => {
   });
   done.catch(() => {});
   underWay.set(chooser.form, { request, done });
-  field.addEventListener("keydown", () => request.readyState === request.DONE && underWay.delete(chooser.form));
+  field.addEventListener("input", ({ isTrusted }) => isTrusted && request.readyState === request.DONE && underWay.delete(chooser.form));
 
   request.open("POST", `/api/v1/files?name=${encodeURIComponent(file.name)}`);
   request.responseType = "json";

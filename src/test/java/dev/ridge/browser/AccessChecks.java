@@ -209,4 +209,45 @@ abstract class AccessChecks {
         assertThat(browser.page().url()).endsWith("/jobs?state=failed");
         browser.open(Visitor.link(cluster.post("/sign-in-links", "").body()));
     }
+
+    @Test
+    void behindAProxyThatEndsTlsTheCookieIsSecure() {
+        String link = Visitor.link(cluster.post("/sign-in-links", "").body());
+
+        assertThat(Visitor.stranger(cluster)
+                        .send("GET", link, "", "X-Forwarded-Proto", "https")
+                        .headers()
+                        .firstValue("Set-Cookie")
+                        .orElseThrow())
+                .contains("Secure");
+    }
+
+    @Test
+    void savingAFormUndoesNothingThatWasChangedElsewhere() {
+        add("deputy", "admin");
+        browser.open("/admin?user=deputy");
+        browser.field("Share").fill("3");
+        cluster.ridge("users", "set", "deputy", "--role", "viewer");
+        browser.press("Save");
+        browser.expect("#user-deputy", "3");
+
+        assertThat(browser.find("#user-deputy").textContent()).contains("viewer");
+        assertThat(browser.field("Role").inputValue()).isEqualTo("viewer");
+    }
+
+    @Test
+    void anAdminWhoReplacesTheirOwnTokenGetsToSeeIt() {
+        String token = add("second", "admin");
+        browser.open(Visitor.link(cluster.send("POST", "/api/v1/sign-in-links", "", "Authorization", "Bearer " + token)
+                .body()));
+        browser.open("/admin?user=second");
+        browser.press("Replace");
+        browser.expect("#stale", "Copy the token");
+
+        assertThat(Visitor.byToken(cluster, browser.find("#secret code").textContent())
+                        .get("/admin")
+                        .statusCode())
+                .isEqualTo(200);
+        browser.open(Visitor.link(cluster.post("/sign-in-links", "").body()));
+    }
 }

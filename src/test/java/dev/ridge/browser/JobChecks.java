@@ -166,6 +166,35 @@ abstract class JobChecks {
     }
 
     @Test
+    void aLogKeepsItsPlaceWhenTheProgressBarAboveItGoes() {
+        String job = "{'workload':{'type':'command','application':'again','workdir':'" + directory
+                + "','argv':['sh','-c','seq 200; sleep 1; while [ -e stay ]; do sleep 0.1; done']}}";
+        cluster.ended(cluster.submit(job));
+        Path stay = cluster.file("stay", "");
+        browser.open("/jobs/" + cluster.submit(job));
+        browser.expect(".log", "200");
+        browser.find("#progress").waitFor();
+        browser.page().evaluate("document.querySelector('.log').scrollTop = 40");
+        assertThat(stay.toFile().delete()).isTrue();
+        browser.expect("#job-state", "succeeded");
+
+        assertThat(browser.page().evaluate("document.querySelector('.log').scrollTop"))
+                .isEqualTo(40);
+    }
+
+    @Test
+    void aFieldThatWasEmptiedInACopyStaysEmpty() {
+        long job = cluster.submit("{'name':'first','held':true,'workload':{'type':'command','argv':['true']}}");
+        browser.open("/submit?type=command&from=" + job);
+        browser.field("Name").fill("");
+        browser.page().waitForURL(Pattern.compile("[?&]name=(&|$)"));
+        browser.page().reload();
+
+        assertThat(browser.field("Name").inputValue()).isEmpty();
+        cluster.client().cancel(job);
+    }
+
+    @Test
     void ofALongLogThePageFetchesOnlyTheEnd() {
         long job = cluster.ended(cluster.shell("seq 500000; printf 'old\\r\\033[1mnew\\033[0m\\n'"))
                 .id();

@@ -81,7 +81,7 @@ class Usher {
     private static Address address(RoutingContext context) {
         Map<String, String> query = new TreeMap<>();
         context.queryParams().forEach((name, value) -> query.put(name, value.strip()));
-        query.values().removeIf(String::isEmpty);
+
         if (Stream.concat(query.values().stream(), context.pathParams().values().stream())
                 .anyMatch(text -> text.indexOf(0) >= 0)) {
             throw new BadInput("The address holds a NUL character.");

@@ -53,9 +53,9 @@ public record Field(
         return fields.stream().map(field -> field.from(tree)).toList();
     }
 
-    /** With its value in the page's address, if it is of a kind that goes there. */
+    /** With its value in the page's address, even an empty one, if it is of a kind that goes there. */
     public Field from(Visit visit) {
-        return notation.shared() && !visit.text(name).isEmpty() ? holding(visit.text(name)) : this;
+        return notation.shared() && visit.address().query().containsKey(name) ? holding(visit.text(name)) : this;
     }
 
     public String id() {
