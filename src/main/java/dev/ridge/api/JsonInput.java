@@ -43,6 +43,11 @@ public final class JsonInput {
         return construct(merged, type, "");
     }
 
+    /** The same for a body that may be left out. */
+    public static <T extends Record> T optional(T usual, byte[] json, Class<T> type) {
+        return json.length == 0 ? usual : patched(usual, json, type);
+    }
+
     public static <T extends Record> T read(byte[] json, Class<T> type) {
         return construct(Conformer.STRICT.conform(parse(json), type, ""), type, "");
     }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param account the Unix account that the user's jobs run as under a root agent
  * @param token present only in the answer that made it
+ * @param hasToken false once it has been revoked
  */
 public record User(
         String name,
@@ -21,8 +22,10 @@ public record User(
         double share,
         @Nullable Long maxGpus,
         @Nullable Long maxQueued,
+        @Nullable Long maxPriority,
         @Nullable String token,
-        @Nullable Instant tokenExpiresAt) {
+        @Nullable Instant tokenExpiresAt,
+        @Nullable Boolean hasToken) {
     public User {
         if (account != null && !account.matches("\\w[\\w.@$-]{0,63}")) {
             throw new InvalidField(
@@ -47,14 +50,14 @@ public record User(
     }
 
     public static User named(String name) {
-        return new User(name, Role.USER, null, 1, null, null, null, null);
+        return new User(name, Role.USER, null, 1, null, null, null, null, null, null);
     }
 
     public Quota quota() {
-        return new Quota(share, maxGpus, maxQueued);
+        return new Quota(share, maxGpus, maxQueued, maxPriority);
     }
 
-    public User with(@Nullable String newToken, @Nullable Instant expiresAt) {
-        return new User(name, role, account, share, maxGpus, maxQueued, newToken, expiresAt);
+    public User with(@Nullable String newToken, @Nullable Instant expiresAt, boolean anyToken) {
+        return new User(name, role, account, share, maxGpus, maxQueued, maxPriority, newToken, expiresAt, anyToken);
     }
 }

@@ -1,5 +1,7 @@
 package dev.ridge.cli;
 
+import dev.ridge.formats.Words;
+import java.util.regex.Pattern;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 
@@ -10,6 +12,9 @@ import picocli.CommandLine;
 final class CompletionCommand implements Runnable {
     @Override
     public void run() {
-        System.out.print(AutoComplete.bash("ridge", Ridge.commandLine("")));
+        // Picocli offers an enum's constants as Java spells them.
+        System.out.print(Pattern.compile("(?<=_option_args=\\()(\"[A-Z][A-Z0-9_]*\" ?)+(?=\\))")
+                .matcher(AutoComplete.bash("ridge", Ridge.commandLine("")))
+                .replaceAll(constants -> Words.of(constants.group())));
     }
 }

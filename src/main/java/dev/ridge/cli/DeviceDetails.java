@@ -168,8 +168,8 @@ final class DeviceDetails {
 
     private static String tunings(List<Tuning> tunings) {
         Table table = new Table("KERNEL", "BEST BLOCK", ">GAIN", "OVER");
-        tunings.forEach(tuning -> table.row(
-                tuning.kernel(), tuning.best(), "+" + Math.round(100 * (tuning.gain() - 1)) + "%", tuning.usual()));
+        tunings.forEach(tuning ->
+                table.row(tuning.kernel(), tuning.best(), "+" + Numbers.percent(tuning.gain() - 1), tuning.usual()));
         return table.toString();
     }
 

@@ -109,7 +109,7 @@ final class DoctorCommand implements Callable<Integer> {
                             + (same.size() > MAX_NAMED ? " and " + (same.size() - MAX_NAMED) + " more" : "");
                     return Stream.of(
                                     Words.of(first.code())
-                                            + (first.loss() == null ? "" : ", -" + Math.round(100 * first.loss()) + "%")
+                                            + (first.loss() == null ? "" : ", -" + Numbers.percent(first.loss()))
                                             + (who.isEmpty() ? "" : ": " + who),
                                     first.finding(),
                                     "Remedy: " + first.remedy())

@@ -6,6 +6,7 @@ import dev.ridge.api.JobReader;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Failure;
 import dev.ridge.formats.TextFile;
+import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.JobSpec;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ final class JobFile {
         if (!name.equals("-")) {
             if (!name.matches(".*[./].*") && !Files.exists(Path.of(name))) {
                 throw new BadInput("'" + name + "' is neither a file nor a built-in workload ("
-                        + String.join(", ", WorkloadOptions.TYPES) + "). To run a program, put two dashes before it.");
+                        + String.join(", ", BuiltIn.NAMES) + "). To run a program, put two dashes before it.");
             }
             return TextFile.read(Path.of(name));
         }

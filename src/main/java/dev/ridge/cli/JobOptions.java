@@ -3,6 +3,7 @@ package dev.ridge.cli;
 import dev.ridge.api.BatchScript;
 import dev.ridge.api.JobReader;
 import dev.ridge.formats.BadInput;
+import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.JobSpec;
 import java.nio.file.Files;
@@ -78,7 +79,7 @@ final class JobOptions {
             throw new BadInput(ONE_JOB);
         }
         String first = words.get(0);
-        if (words.size() == 1 && WorkloadOptions.TYPES.contains(first)) {
+        if (words.size() == 1 && BuiltIn.NAMES.contains(first)) {
             return List.of(read(JobReader.ofWorkload(workloadOptions.fields().put("type", first))));
         }
         String text = JobFile.text(first);

@@ -7,6 +7,7 @@ import dev.ridge.api.DeviceName;
 import dev.ridge.api.Job;
 import dev.ridge.api.JobState;
 import dev.ridge.formats.Durations;
+import dev.ridge.formats.Numbers;
 import dev.ridge.formats.Words;
 import dev.ridge.model.Prediction;
 import java.time.Instant;
@@ -92,7 +93,7 @@ final class JobText {
             return requireNonNullElse(job.reason(), "");
         }
         if (job.state() == JobState.RUNNING) {
-            return (job.progress() == null ? "" : Math.round(100 * job.progress()) + "% ") + "after "
+            return (job.progress() == null ? "" : Numbers.percent(job.progress()) + " ") + "after "
                     + Durations.format(elapsed(attempt));
         }
         return attempt.computeSeconds() == null ? "" : "compute " + Durations.format(attempt.computeSeconds());

@@ -3,6 +3,7 @@ package dev.ridge.cli;
 import dev.ridge.api.Receipt;
 import dev.ridge.client.UserClient;
 import dev.ridge.formats.Csv;
+import dev.ridge.formats.Numbers;
 import dev.ridge.formats.TextFile;
 import dev.ridge.formats.Words;
 import java.nio.file.Path;
@@ -102,7 +103,7 @@ final class ModelsCommand {
                                 percent(each.medianError()),
                                 percent(each.ninetiethError()),
                                 (each.bias() > 0 ? "+" : "") + percent(each.bias()),
-                                Table.cell(each.covered(), share -> Math.round(100 * share) + "%")));
+                                Table.cell(each.covered(), share -> Numbers.percent(share))));
                 return all.items().isEmpty() ? "No job with a prediction has succeeded yet." : table.toString();
             });
         }

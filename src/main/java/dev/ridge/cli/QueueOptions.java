@@ -3,7 +3,6 @@ package dev.ridge.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.ridge.api.Dependencies;
-import dev.ridge.formats.Durations;
 import dev.ridge.formats.Times;
 import dev.ridge.workload.JobArray;
 import dev.ridge.workload.JobSpec;
@@ -122,10 +121,6 @@ final class QueueOptions {
 
     /** A local time, or a length of time from now, forwards or backwards by the sign. */
     static Instant moment(String text, int sign) {
-        return text.matches("\\d{4}-.*")
-                ? Times.parse(text, ZoneId.systemDefault())
-                : Instant.now()
-                        .truncatedTo(ChronoUnit.SECONDS)
-                        .plus(Durations.parse(text).multipliedBy(sign));
+        return Times.orFrom(Instant.now().truncatedTo(ChronoUnit.SECONDS), sign, text, ZoneId.systemDefault());
     }
 }

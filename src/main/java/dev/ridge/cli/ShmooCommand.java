@@ -67,7 +67,7 @@ final class ShmooCommand implements Callable<Integer> {
             names = {"--precision", "--precisions"},
             split = ",",
             paramLabel = "P",
-            description = "fp32, fp64 or both (the default). For debayer, 8 or 16 bits or both.")
+            description = "fp32, fp64, or the default fp32,fp64. For debayer, the bits: 8, 16, or 8,16.")
     List<String> precisions = new ArrayList<>();
 
     @Option(names = "--kind", paramLabel = "K", description = "fft: c2c (the default), r2c or c2r.")
@@ -115,12 +115,15 @@ final class ShmooCommand implements Callable<Integer> {
     }
 
     private void checkOptions() {
-        if (!USUAL_SIZES.containsKey(type)) {
+        if (!BuiltIn.NAMES.contains(type)) {
             throw new InvalidField(
-                    "WORKLOAD", "must be one of " + String.join(", ", WorkloadOptions.TYPES) + ", not '" + type + "'");
+                    "WORKLOAD", "must be one of " + String.join(", ", BuiltIn.NAMES) + ", not '" + type + "'");
         }
         if (!(seconds > 0)) {
             throw new InvalidField("--seconds", "must be above 0");
+        }
+        if (rank != null && (type.equals("nbody") || type.equals("debayer"))) {
+            throw new InvalidField("--rank", "goes only with fft and stencil");
         }
         if (rank != null && (rank < 1 || rank > 3)) {
             throw new InvalidField("--rank", "must be from 1 to 3");

@@ -138,7 +138,7 @@ final class SimulateCommand implements Runnable {
                         model.model(),
                         model.devices(),
                         model.runs(),
-                        Math.round(100 * model.utilisation()) + "%",
+                        Numbers.percent(model.utilisation()),
                         Numbers.brief(model.energyKwh())));
         Table users = new Table("USER", ">JOBS", ">GPU HOURS", ">MEAN COMPLETION", ">MEAN WAIT");
         Stream.ofNullable(summary.users())

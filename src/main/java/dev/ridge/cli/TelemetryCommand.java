@@ -3,6 +3,7 @@ package dev.ridge.cli;
 import dev.ridge.api.Telemetry;
 import dev.ridge.client.FleetClient;
 import dev.ridge.fleet.Period;
+import dev.ridge.formats.Numbers;
 import dev.ridge.formats.Words;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,7 +66,7 @@ final class TelemetryCommand implements Runnable {
                     Table.cell(period.memoryUsedMib(), mib -> mib + " MiB"),
                     period.throttledSeconds() == 0
                             ? null
-                            : Math.round(100 * period.throttledSeconds() / period.seconds()) + "% "
+                            : Numbers.percent(period.throttledSeconds() / period.seconds()) + " "
                                     + period.throttling().stream()
                                             .map(Words::of)
                                             .collect(Collectors.joining(", ")));

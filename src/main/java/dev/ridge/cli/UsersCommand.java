@@ -7,8 +7,8 @@ import dev.ridge.api.User;
 import dev.ridge.formats.Durations;
 import dev.ridge.formats.Numbers;
 import dev.ridge.formats.Words;
-import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -66,13 +66,21 @@ final class UsersCommand implements Runnable {
         @Nullable
         String maxQueued;
 
+        @Option(
+                names = "--max-priority",
+                paramLabel = "N",
+                description = "The highest priority that the user may give a job, or none for any.")
+        @Nullable
+        String maxPriority;
+
         Patch patch() {
             return new Patch()
                     .set("role", role)
                     .setOrClear("account", account, name -> name)
                     .set("share", share)
                     .setOrClear("maxGpus", maxGpus, Numbers::whole)
-                    .setOrClear("maxQueued", maxQueued, Numbers::whole);
+                    .setOrClear("maxQueued", maxQueued, Numbers::whole)
+                    .setOrClear("maxPriority", maxPriority, Numbers::whole);
         }
     }
 
@@ -174,7 +182,8 @@ final class UsersCommand implements Runnable {
     }
 
     private static String table(List<User> users) {
-        Table table = new Table("USER", "ROLE", "ACCOUNT", ">SHARE", ">MAX GPUS", ">MAX QUEUED", "TOKEN EXPIRES");
+        Table table = new Table(
+                "USER", "ROLE", "ACCOUNT", ">SHARE", ">MAX GPUS", ">MAX QUEUED", ">MAX PRIORITY", "TOKEN EXPIRES");
         users.forEach(user -> table.row(
                 user.name(),
                 Words.of(user.role()),
@@ -182,7 +191,8 @@ final class UsersCommand implements Runnable {
                 Numbers.brief(user.share()),
                 user.maxGpus(),
                 user.maxQueued(),
-                Table.cell(user.tokenExpiresAt(), Instant::toString)));
+                user.maxPriority(),
+                Boolean.FALSE.equals(user.hasToken()) ? "revoked" : Objects.toString(user.tokenExpiresAt(), "never")));
         return table.toString();
     }
 }

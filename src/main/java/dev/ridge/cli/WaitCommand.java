@@ -20,11 +20,7 @@ final class WaitCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         UserClient server = client.connect();
-        return await(server, server.job(id, Duration.ZERO), client);
-    }
-
-    static int await(UserClient server, Job job, ClientOptions client) {
-        Job ended = new Follower(server).await(job);
+        Job ended = new Follower(server).await(server.job(id, Duration.ZERO));
         client.print(ended, JobDetails::of);
         return Follower.exitStatus(ended);
     }

@@ -3,14 +3,12 @@ package dev.ridge.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ridge.api.Json;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of the built-in workloads. They become a job's fields as typed, and are checked as a file's are. */
 final class WorkloadOptions {
-    static final List<String> TYPES = List.of("fft", "nbody", "stencil", "debayer");
 
     @Option(
             names = "--dims",

@@ -12,7 +12,7 @@ import dev.ridge.workload.Stencil;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Checks that a device computes rightly: its memory, and then a small job of each workload against the CPU's result. */
+/** Checks that a device computes rightly: its memory, and then a small FFT, n-body and stencil job against the CPU's result. */
 final class SelfTest {
     private SelfTest() {}
 

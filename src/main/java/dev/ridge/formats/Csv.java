@@ -29,6 +29,7 @@ public final class Csv {
     private static final int MAX_TITLE_LINES = 50;
     private static final Pattern SPACE = Pattern.compile("[\\h\\v]+");
     private static final Pattern INVISIBLE = Pattern.compile("\\p{Cf}|\\e\\[[\\d;]*m");
+    private static final Pattern QUOTE = Pattern.compile("\\s*\"");
     private static final Pattern PUNCTUATION = Pattern.compile("[^a-z0-9]");
 
     private Csv() {}
@@ -93,7 +94,7 @@ public final class Csv {
             return written.stream()
                     .filter(cell -> !cell.isEmpty())
                     .limit(1)
-                    .anyMatch(cell -> cell.matches("(?i)(grand )?(total|sum):?"));
+                    .anyMatch(cell -> cell.matches("(?i)((grand |sub-?)?totals?|sum|summe|gesamt):?"));
         }
 
         public BadInput error(String problem) {
@@ -148,7 +149,7 @@ public final class Csv {
                 List<String> cells = record.stream().map(Csv::clean).toList();
                 if (header.isEmpty()) {
                     header = cells;
-                } else if (holdsData(cells) && !keys(cells).equals(keys(header))) {
+                } else if (holdsData(cells, table, record) && !keys(cells).equals(keys(header))) {
                     rows.add(row(file, linesAbove + parser.getCurrentLineNumber(), header, cells, mark));
                 }
             }
@@ -180,8 +181,13 @@ public final class Csv {
         return row;
     }
 
-    private static boolean holdsData(List<String> cells) {
-        return cells.stream().anyMatch(cell -> !cell.isEmpty()) && !cells.get(0).startsWith("#");
+    /** Quotes make a cell of what would begin a comment. */
+    private static boolean holdsData(List<String> cells, String table, CSVRecord record) {
+        return cells.stream().anyMatch(cell -> !cell.isEmpty())
+                && (!cells.get(0).startsWith("#")
+                        || QUOTE.matcher(table)
+                                .region((int) record.getCharacterPosition(), table.length())
+                                .lookingAt());
     }
 
     private static String clean(String cell) {

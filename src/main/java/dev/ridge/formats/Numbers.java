@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** Numbers as people and spreadsheets write them: {@code 16384}, {@code 16,384}, {@code 16384.0}, {@code 1e6}. */
 public final class Numbers {
-    private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([,. _'’])\\d{3}(\\1\\d{3})*");
+    private static final Pattern GROUPED = Pattern.compile("-?[1-9]\\d{0,2}([,. _'’])\\d{3}(\\1\\d{3})*");
 
     private Numbers() {}
 
@@ -15,7 +15,7 @@ public final class Numbers {
         String number = text.strip();
         Matcher grouped = GROUPED.matcher(number);
         // 16.384 can only be a whole number by its grouping, but 16.000 is one in two ways.
-        if (number.matches("[1-9]\\d{0,2}\\.000")) {
+        if (number.matches("-?[1-9]\\d{0,2}\\.000")) {
             throw new BadInput("'" + text + "' is ambiguous; write it without the point");
         }
         try {
@@ -56,5 +56,10 @@ public final class Numbers {
     /** All digits, with no exponent and no point that is not needed. */
     public static String exact(double value) {
         return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+    }
+
+    /** {@code 0.256} is {@code 26%}. */
+    public static String percent(double share) {
+        return Math.round(100 * share) + "%";
     }
 }

@@ -29,4 +29,11 @@ public final class Times {
         }
         throw new BadInput("'" + Words.cut(text, 60) + "' is out of range");
     }
+
+    /** The same, or a length of time from {@code now}: forwards or backwards by the sign. */
+    public static Instant orFrom(Instant now, int sign, String text, ZoneId zone) {
+        return text.matches("\\d{4}-.*")
+                ? parse(text, zone)
+                : now.plus(Durations.parse(text).multipliedBy(sign));
+    }
 }

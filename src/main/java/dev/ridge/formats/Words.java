@@ -2,11 +2,15 @@ package dev.ridge.formats;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Ridge's enums as they are written outside Java: {@code OTHER_MODELS} is {@code other-models}. */
 public final class Words {
+    /** With those that turn the direction of the text which follows. */
+    private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069]+");
+
     private Words() {}
 
     public static String of(Enum<?> constant) {
@@ -37,7 +41,7 @@ public final class Words {
 
     /** The text on one line of at most {@code width} characters. */
     public static String cut(String text, int width) {
-        String line = text.replaceAll("\\p{Cc}+", " ");
+        String line = CONTROLS.matcher(text).replaceAll(" ");
         return line.codePointCount(0, line.length()) <= width
                 ? line
                 : line.substring(0, line.offsetByCodePoints(0, width - 3)) + "...";

@@ -1,6 +1,7 @@
 package dev.ridge.model;
 
 import dev.ridge.fleet.Stamp;
+import dev.ridge.formats.Numbers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -98,8 +99,8 @@ final class Drift {
                     Finding.Kind.SLOWER,
                     run.topic(),
                     own > NOTABLE
-                            ? "The application " + run.topic() + " runs " + Math.round(100 * Math.expm1(own))
-                                    + "% slower than before, unlike others so far"
+                            ? "The application " + run.topic() + " runs " + Numbers.percent(Math.expm1(own))
+                                    + " slower than before, unlike others so far"
                             : null,
                     own > NOTABLE);
         }
@@ -111,8 +112,7 @@ final class Drift {
                 Finding.Kind.ERRATIC,
                 subject,
                 pace.erratic()
-                        ? plural(subject) + " are erratic: like runs differ by about "
-                                + Math.round(100 * pace.scatter()) + "%"
+                        ? plural(subject) + " are erratic: like runs differ by about " + Numbers.percent(pace.scatter())
                         : null,
                 false);
         return shifted || pace.erratic() != wasErratic;
@@ -168,7 +168,7 @@ final class Drift {
     }
 
     private static String slower(String subject, double logRatio) {
-        return plural(subject) + " " + Math.round(100 * Math.expm1(logRatio)) + "% slower ";
+        return plural(subject) + " " + Numbers.percent(Math.expm1(logRatio)) + " slower ";
     }
 
     private static String plural(String subject) {

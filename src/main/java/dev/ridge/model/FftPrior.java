@@ -26,10 +26,10 @@ record FftPrior(double passes, double kernels, double arithmetic) {
     private static final int MIXED_RADIX_LOSS = 4;
 
     /** A length with a larger prime factor is not transformed in one kernel. */
-    private static final int QUICK_PRIME = 31;
+    private static final int QUICK_PRIME = Factors.MEDIUM.largestPrime();
 
     /** With a larger prime factor, the length is padded to an easy one and transformed three times (Bluestein). */
-    private static final int DIRECT_PRIME = 127;
+    private static final int DIRECT_PRIME = Factors.AWKWARD.largestPrime();
 
     /** A chip with less room than this gets through fewer bits of a long axis in each pass. */
     private static final double ROOMY_BYTES = 64 * 1024;

@@ -153,7 +153,7 @@ public final class Predictor implements Oracle {
         List<Correction> latest = kernels.corrections();
         if (!latest.equals(corrections)) {
             corrections = latest;
-            BuiltIn.TYPES.values().forEach(this::changed);
+            BuiltIn.NAMES.forEach(this::changed);
         }
         Changes changes = new Changes(allChanged, pacesChanged, Set.copyOf(changedTopics));
         pacesChanged = false;

@@ -8,12 +8,12 @@ final class RunTimes {
 
     private final Recent<RunTimeCurve.Point> runs = new Recent<>(REMEMBERED);
     private long total;
-    private boolean anyOwn;
+    private int importedSinceOwn = REMEMBERED;
     private @Nullable RunTimeCurve curve;
 
     void add(double units, double seconds, boolean imported) {
         runs.add(new RunTimeCurve.Point(units, seconds, 1));
-        anyOwn |= !imported;
+        importedSinceOwn = imported ? Math.min(REMEMBERED, importedSinceOwn + 1) : 0;
         total++;
         curve = null;
     }
@@ -27,7 +27,7 @@ final class RunTimes {
     }
 
     Prediction.Basis basis() {
-        return anyOwn ? Prediction.Basis.RUNS : Prediction.Basis.IMPORTED;
+        return importedSinceOwn < REMEMBERED ? Prediction.Basis.RUNS : Prediction.Basis.IMPORTED;
     }
 
     RunTimeCurve curve() {

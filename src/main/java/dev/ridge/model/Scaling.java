@@ -2,8 +2,6 @@ package dev.ridge.model;
 
 import dev.ridge.fleet.Device;
 import dev.ridge.workload.BuiltIn;
-import dev.ridge.workload.Debayer;
-import dev.ridge.workload.Fft;
 import dev.ridge.workload.Nbody;
 import dev.ridge.workload.Stencil;
 
@@ -22,12 +20,11 @@ public final class Scaling {
     /** The compute time on so many GPUs, with what they exchange at each step, given that on one. */
     public static double seconds(BuiltIn workload, Device gpu, double secondsOnOne, int gpus) {
         Strength one = Strength.of(gpu);
-        int used =
-                workload instanceof Fft || workload instanceof Debayer ? (int) Math.min(gpus, workload.items()) : gpus;
+        int used = workload.splittable() ? (int) Math.min(gpus, workload.items()) : gpus;
         if (used == 1) {
             return secondsOnOne;
         }
-        if (workload instanceof Fft || workload instanceof Debayer) {
+        if (workload.splittable()) {
             return secondsOnOne
                     * Roofline.of(new Call(workload.times((workload.items() - 1) / used + 1)), one)
                             .seconds()

@@ -38,7 +38,11 @@ final class ShapeTimings {
         }
     }
 
+    /** An imported timing never pushes out one of Ridge's own. */
     void add(Timed timed) {
+        if (timed.basis() == Prediction.Basis.IMPORTED && timings.size() > 0 && basis() != Prediction.Basis.IMPORTED) {
+            return;
+        }
         timings.add(timed);
         runs += timed.basis() == Prediction.Basis.RUNS ? 1 : 0;
         summary = null;

@@ -62,7 +62,9 @@ public sealed interface Work {
 
     /** The script or the text that an interpreter is given, or else the program itself. */
     private static String program(List<String> argv) {
-        if (argv.size() > 2 && argv.get(1).matches("-l?c")) {
+        if (argv.size() > 2
+                && argv.get(1).matches("-l?c")
+                && argv.get(0).matches("(.*/)?((a|ba|c|da|fi|k|tc|z)?sh|(i?python|pypy)[\\d.]*)")) {
             return "inline-" + Integer.toHexString(argv.get(2).hashCode());
         }
         if (argv.size() > 2

@@ -22,6 +22,10 @@ public sealed interface BuiltIn extends Workload permits Fft, Nbody, Stencil, De
             .collect(Collectors.toUnmodifiableMap(
                     type -> type, type -> type.getSimpleName().toLowerCase(Locale.ROOT)));
 
+    List<String> NAMES = Stream.of(BuiltIn.class.getPermittedSubclasses())
+            .map(type -> requireNonNull(TYPES.get(type)))
+            .toList();
+
     Pattern FILE_ID = Pattern.compile("[0-9a-f]{32}");
 
     String INPUT_RULE = "must be an absolute path that the nodes share, or the id of an uploaded file";
@@ -62,6 +66,11 @@ public sealed interface BuiltIn extends Workload permits Fft, Nbody, Stencil, De
 
     /** One for a simulation, whose steps depend on each other. Otherwise the same as {@link #amount}. */
     long items();
+
+    /** Whether a job may have many items, which devices can then share out. */
+    default boolean splittable() {
+        return this instanceof Fft || this instanceof Debayer;
+    }
 
     ArrayShape inputItem();
 

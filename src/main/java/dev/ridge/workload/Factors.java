@@ -23,6 +23,10 @@ public enum Factors {
         this.largestPrime = largestPrime;
     }
 
+    public int largestPrime() {
+        return largestPrime;
+    }
+
     public static Factors of(long length) {
         long largest = Collections.max(primes(length));
         return Stream.of(values())

@@ -69,6 +69,7 @@ public record JobArray(
                         null,
                         ranges.stream()
                                 .flatMap(range -> range.all().boxed())
+                                .distinct()
                                 .limit(2L * MAX_SIZE)
                                 .toList(),
                         cap);

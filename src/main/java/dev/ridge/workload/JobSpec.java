@@ -46,7 +46,7 @@ public record JobSpec(
         checkTimeLimit("timeLimitSeconds", timeLimitSeconds);
         InvalidField.checkRange("retries", retries, 0, MAX_RETRIES);
         InvalidField.checkArgument("webhook", webhook);
-        if (split && !(workload instanceof Fft || workload instanceof Debayer)) {
+        if (split && !(workload instanceof BuiltIn builtIn && builtIn.splittable())) {
             throw new InvalidField("split", "needs a workload of independent items: fft or debayer");
         }
         if (array != null && (split || BuiltIn.outputOf(workload).isPresent())) {

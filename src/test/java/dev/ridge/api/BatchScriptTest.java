@@ -7,6 +7,7 @@ import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Csv;
 import dev.ridge.formats.TextFile;
 import dev.ridge.testing.ReferenceData;
+import dev.ridge.workload.JobArray;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -116,5 +117,10 @@ class BatchScriptTest {
                             .as(row.text("example"))
                             .isTrue();
                 });
+    }
+
+    @Test
+    void repeatsInAnArrayCostNoIndexThatFollowsThem() {
+        assertThat(JobArray.parse("1-90000,1-90000,1-90000,200001").last()).isEqualTo(200_001);
     }
 }

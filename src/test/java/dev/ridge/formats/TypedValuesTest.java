@@ -3,6 +3,8 @@ package dev.ridge.formats;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,10 +58,33 @@ class TypedValuesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"0", "-1", "lots", "1.5", "16.000", "1e30", "9999T"})
+    @ValueSource(strings = {"0", "-1", "lots", "1.5", "16.000", "1e30", "9999T", "1,024 GB"})
     void unclearSizesAreRefused(String text) {
         assertThatThrownBy(() -> Sizes.parseMib(text))
                 .isInstanceOf(BadInput.class)
                 .hasMessageContaining("'" + text + "'");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"1,000|1000", "-1,000|-1000", "-1,500|-1500", "-7|-7", "1e3|1000"})
+    void wholeNumbers(String text, long number) {
+        assertThat(Numbers.whole(text)).isEqualTo(number);
+    }
+
+    @Test
+    void aCellThatRidgeWroteIsNotTakenForAComment() {
+        String text = "name,count\n# a note\n\n" + Csv.line(List.of("#101", 1)) + "\n#102,2\nSubtotal,3";
+
+        assertThat(Csv.read("f.csv", text, "name"))
+                .filteredOn(row -> !row.total())
+                .extracting(row -> row.text("name"))
+                .containsExactly("#101");
+    }
+
+    @Test
+    void aNameCannotTurnTheTextThatFollowsIt() {
+        assertThat(Words.cut("a\u202eb\nc", 10)).isEqualTo("a b c");
     }
 }

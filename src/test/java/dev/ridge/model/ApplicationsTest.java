@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.ridge.fleet.Device;
 import dev.ridge.testing.Devices;
+import dev.ridge.workload.Command;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ApplicationsTest {
@@ -147,5 +149,13 @@ class ApplicationsTest {
 
         assertThat(far.seconds()).isBetween(40.0, 400.0);
         assertThat(119.0).isBetween(far.lowSeconds(), far.highSeconds());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"./train,owner/train", "/bin/bash,owner/inline-", "python3.12,owner/inline-"})
+    void onlyAnInterpreterIsKnownByTheTextAfterDashC(String program, String application) {
+        assertThat(Work.of(new Command(List.of(program, "-c", "config.yaml"), Map.of(), null, null, null), "owner")
+                        .topic())
+                .startsWith(application);
     }
 }

@@ -82,7 +82,7 @@ class ForecastTest {
 
     @Test
     void nothingIsPlannedBeyondAQuota() {
-        planner.entitle("owner", new Quota(1, 3L, null));
+        planner.entitle("owner", new Quota(1, 3L, null, null));
         queue(3, 4, 5);
 
         assertThat(forecast(1000, "a", "b")).extracting(Forecast.Stint::job).containsExactly(3L);

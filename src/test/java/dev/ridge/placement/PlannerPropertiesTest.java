@@ -136,7 +136,7 @@ class PlannerPropertiesTest {
         Random random = new Random(seed);
         List<Device> fleet = fleet(4, i -> i < 4 ? MODELS.get(0) : MODELS.get(random.nextInt(3)));
         planner.follow(Policy.DEFAULT.with(Objective.values()[(int) seed % 3]));
-        planner.entitle("capped", new Quota(1, QUOTA, null));
+        planner.entitle("capped", new Quota(1, QUOTA, null, null));
         Task impossible = Tasks.on(
                 Tasks.needing(Tasks.command(1000, "app0", 1), Requirements.of(5, 5, 0, 0), null),
                 Tasks.by("owner", 99));

@@ -116,7 +116,7 @@ class QueueTest {
 
     @Test
     void devicesAreSharedByTheUsersShares() {
-        planner.entitle("big", new Quota(3, null, null));
+        planner.entitle("big", new Quota(3, null, null, null));
         Task[] all = LongStream.range(0, 40)
                 .mapToObj(id -> on(job(id, 100), by(id < 20 ? "big" : "small", 0)))
                 .toArray(Task[]::new);
@@ -126,7 +126,7 @@ class QueueTest {
 
     @Test
     void aQuotaHoldsItsUserBackAndNobodyElse() {
-        planner.entitle("capped", new Quota(1, 1L, null));
+        planner.entitle("capped", new Quota(1, 1L, null, null));
 
         assertThat(starts(
                         0,
@@ -143,7 +143,7 @@ class QueueTest {
 
     @Test
     void aUsersSmallJobsDoNotKeepTheQuotaFromALargerOneThatIsAhead() {
-        planner.entitle("owner", new Quota(1, 2L, null));
+        planner.entitle("owner", new Quota(1, 2L, null, null));
         starts(0, job(1, 10));
 
         assertThat(starts(

@@ -70,10 +70,11 @@ class ArchiveIT {
                 try() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMP_LINE=$*; _complete_ridge 2>/dev/null; echo "${COMPREPLY[*]}"; }
                 try ridge subm
                 try ridge submit --ima
+                try ridge jobs --state su
                 """;
 
         assertThat(Shell.run(directory, "bash -c \"$1\" bash \"$2\"", script, top))
-                .isEqualTo("submit\n--image\n");
+                .isEqualTo("submit\n--image\nsucceeded\n");
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import dev.ridge.testing.Cluster;
 import dev.ridge.testing.Program;
+import dev.ridge.testing.Visitor;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -87,6 +88,15 @@ class GuardsIT {
                             .map(token -> cluster.send("GET", "/api/v1/jobs", "", "Authorization", "Bearer " + token)
                                     .status()))
                     .containsExactly(200, 401, 401, 401, 401);
+            assertThat(Visitor.byToken(cluster, signed(key, issuer, "ridge", "guest", 5))
+                            .get("/jobs")
+                            .body())
+                    .contains("guest");
+            assertThat(
+                            cluster.sql(
+                                    "select round(extract(epoch from expires_at - now()) / 3600) from sessions where owner = 'guest'"))
+                    .as("hours that a provider's session lasts")
+                    .containsExactly("8");
             assertThat(cluster.send(
                                     "POST",
                                     "/api/v1/files?name=a.npy",

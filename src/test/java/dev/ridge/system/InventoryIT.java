@@ -63,6 +63,16 @@ class InventoryIT extends OnFourGpus {
 
         assertThat(cluster.job(job).state()).isEqualTo(JobState.QUEUED);
         assertThat(cluster.ridge("nodes", "history", node).out()).containsPattern("drain +admin +\"rack move\"");
+        assertThat(cluster.post(
+                                "/devices/"
+                                        + cluster.client()
+                                                .devices()
+                                                .items()
+                                                .get(0)
+                                                .id() + "/resume",
+                                "")
+                        .detail())
+                .contains("is held with its node");
         assertThat(cluster.ridge("nodes", "resume", node).out()).contains("ready");
         assertThat(cluster.ended(job).state()).isEqualTo(JobState.SUCCEEDED);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ridge.testing.Cluster;
 import dev.ridge.testing.Program;
+import dev.ridge.testing.Visitor;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -23,6 +24,8 @@ class ManualIT {
 
     private static Cluster cluster;
 
+    private static Program demo;
+
     @BeforeAll
     static void start() throws IOException {
         cluster = new Cluster(directory);
@@ -35,7 +38,7 @@ class ManualIT {
                         .setExecutable(true))
                 .isTrue();
         assertThat(blocks("README.md", "sh").get(0)).startsWith("./ridge demo ");
-        Program demo = cluster.start("demo", "--port", "" + cluster.port());
+        demo = cluster.start("demo", "--port", "" + cluster.port());
         Program.eventually(() -> (demo.out() + demo.err()).contains("Ctrl-C"));
     }
 
@@ -94,5 +97,11 @@ class ManualIT {
         assertThat(directory.resolve("bodies-512.npy"))
                 .content(StandardCharsets.ISO_8859_1)
                 .contains("NUMPY", "(512, ");
+    }
+
+    @Test
+    void theDemoPrintsALinkThatOpensTheDashboard() {
+        assertThat(Visitor.byLink(cluster, demo.out() + demo.err()).get("/").body())
+                .contains("Overview");
     }
 }

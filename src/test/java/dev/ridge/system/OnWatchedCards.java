@@ -85,8 +85,8 @@ abstract class OnWatchedCards {
             });
         }
         // An agent that a test has restarted may still be preparing its CPU.
-cluster.awaitReady(4);
-cluster.client().alerts(false).items().forEach(alert -> cluster.client().clearAlert(alert.id()));
+        cluster.awaitReady(4);
+        cluster.client().alerts(false).items().forEach(alert -> cluster.client().clearAlert(alert.id()));
     }
 
     @AfterAll

@@ -15,16 +15,21 @@ import dev.ridge.api.Usage;
 import dev.ridge.client.Http;
 import dev.ridge.client.UserClient;
 import dev.ridge.host.Account;
+import dev.ridge.testing.Cluster;
 import dev.ridge.testing.Program;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.JobSpec;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -141,5 +146,61 @@ class SharedClusterIT extends OnFourGpus {
         assertThat(directory.resolve("out.csv"))
                 .hasContent(
                         "id,device,model,start_s,end_s\nshort,Tesla-K80-0,Tesla K80,0,2.5\nlong,Tesla-K80-0,Tesla K80,2.5,12.5");
+    }
+
+    @Test
+    void aUserGivesNoPriorityAboveTheCapButAnAdminMay() {
+        String token = cluster.ridge("users", "add", "eager", "--account", Account.ownName(), "--max-priority", "5")
+                .out()
+                .strip();
+        String[] as = {"Authorization", "Bearer " + token, "Content-Type", "application/json"};
+        IntFunction<Cluster.Answer> submit = priority -> cluster.send(
+                "POST",
+                "/api/v1/jobs",
+                json("true", "'held':true,'priority':" + priority).replace('\'', '"'),
+                as);
+        long job = submit.apply(5).json().get("id").asLong();
+        IntUnaryOperator change =
+                priority -> cluster.send("PATCH", "/api/v1/jobs/" + job, "{\"priority\":" + priority + "}", as)
+                        .status();
+
+        assertThat(submit.apply(6).detail()).isEqualTo("priority: eager may give a job 5 at most.");
+        assertThat(change.applyAsInt(6)).isEqualTo(403);
+        assertThat(cluster.send(
+                                "PATCH",
+                                "/api/v1/jobs/" + job,
+                                "{\"priority\":9}",
+                                "Authorization",
+                                "Bearer " + cluster.secret("admin.token"))
+                        .status())
+                .isEqualTo(200);
+        assertThat(change.applyAsInt(8)).isEqualTo(200);
+        cluster.ridge("users", "revoke", "eager");
+        assertThat(cluster.ridge("users").out())
+                .containsPattern("admin .* never")
+                .containsPattern("eager .* 5 +revoked");
+    }
+
+    @Test
+    void cancellingManyEndsThePlainOnesAndThoseThatOthersWaitForAlike() throws SQLException {
+        String held = "'name':'many','held':true";
+        long array = submit("true", held + ",'array':{'from':1,'to':3}");
+        long awaited = submit("true", held);
+        long cleanUp = submit("true", "'after':[{'job':" + awaited + ",'on':'any'}]");
+        cluster.client()
+                .submit(Collections.nCopies(450, Json.read(json("true", held).replace('\'', '"'), JobSpec.class)));
+
+        assertThat(cluster.client()
+                        .cancel(new JobFilter(null, null, "many", null))
+                        .cancelled())
+                .hasSize(452);
+        assertThat(cluster.job(array).tasks())
+                .containsEntry(JobState.CANCELLED, 3L)
+                .containsEntry(JobState.QUEUED, 0L);
+        assertThat(
+                        cluster.sql(
+                                "select distinct j.state || t.state from jobs j join tasks t on t.job_id = j.id where name = 'many'"))
+                .containsExactly("CANCELLEDCANCELLED");
+        assertThat(cluster.ended(cleanUp).state()).isEqualTo(JobState.SUCCEEDED);
     }
 }

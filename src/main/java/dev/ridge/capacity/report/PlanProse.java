@@ -92,7 +92,7 @@ public record PlanProse(CapacityPlan plan) {
                         : days == 0
                                 ? " The work is beyond that now."
                                 : " At the history's growth of "
-                                        + PlanSheets.percent(requireNonNullElse(outlook.growthPerYear(), 0.0))
+                                        + Numbers.percent(requireNonNullElse(outlook.growthPerYear(), 0.0))
                                         + " a year, that is " + Math.round(days) + " days away.");
     }
 }

@@ -61,7 +61,7 @@ public final class PlanSheets {
         }
         row.accept("Mean completion", ranged(Replay::meanCompletionSeconds, Durations::format));
         row.accept("Completion, 95th percentile", ranged(Replay::p95CompletionSeconds, Durations::format));
-        row.accept("Utilisation", ranged(Replay::utilisation, PlanSheets::percent));
+        row.accept("Utilisation", ranged(Replay::utilisation, Numbers::percent));
         row.accept("Peak power", fleet -> Money.format(fleet.expected().peakWatts()) + " W");
         row.accept("kWh a year", ranged(Replay::kwhPerYear, Money::format));
         row.accept("Electricity a year", ranged(Replay::electricityPerYear, Money::format));
@@ -98,7 +98,8 @@ public final class PlanSheets {
                                                                 each.model().equals(model))
                                                         .findFirst()
                                                         .map(each -> Stream.of(
-                                                                "" + each.boards(), percent(each.utilisation())))
+                                                                "" + each.boards(),
+                                                                Numbers.percent(each.utilisation())))
                                                         .orElse(Stream.of("0", "-"))))
                                 .toList())
                         .toList());
@@ -243,9 +244,5 @@ public final class PlanSheets {
             return format.apply(figure.applyAsDouble(fleet.expected()))
                     + (least.equals(most) ? "" : " (" + least + " to " + most + ")");
         };
-    }
-
-    static String percent(double share) {
-        return Math.round(100 * share) + "%";
     }
 }

@@ -18,6 +18,9 @@ public final class CpuEngine implements Engine {
     /** Enough to keep every core busy between two barriers, and little enough to stay near the caches. */
     private static final long CHUNK_POINTS = (1L << 18) * Cores.COUNT;
 
+    /** Half a GiB of input and output. */
+    private static final long MOST_POINTS_FOR_LINES = 1L << 24;
+
     private final long chunkPoints;
 
     public CpuEngine() {
@@ -79,8 +82,9 @@ public final class CpuEngine implements Engine {
     private long capacity(BuiltIn workload) {
         long points =
                 Math.max(workload.inputItem().elements(), workload.outputItem().elements());
-        return Math.max(
-                workload.inputItem().dims().size() == 1 && points <= chunkPoints ? Cores.COUNT : 1,
-                chunkPoints / points);
+        long lines = workload.inputItem().dims().size() == 1 && points <= chunkPoints
+                ? Math.min(Cores.COUNT, MOST_POINTS_FOR_LINES / points)
+                : 1;
+        return Math.max(1, Math.max(lines, chunkPoints / points));
     }
 }

@@ -102,8 +102,8 @@ public final class Doctor {
                         + recent.throttling().stream()
                                 .map(why -> Words.of(why).replace('-', ' '))
                                 .collect(Collectors.joining(" and "))
-                        + " for " + percent(recent.throttledSeconds() / recent.busySeconds())
-                        + " of its recent work, which took " + percent(loss) + " off its clock.",
+                        + " for " + Numbers.percent(recent.throttledSeconds() / recent.busySeconds())
+                        + " of its recent work, which took " + Numbers.percent(loss) + " off its clock.",
                 recent.throttling().stream()
                         .map(why -> switch (why) {
                             case POWER_CAP ->
@@ -141,10 +141,10 @@ public final class Doctor {
                 loss,
                 memory >= loss
                         ? "Its memory is set to run at " + reading.applicationMemoryClockMhz() + " of "
-                                + hardware.memory().clockMhz() + " MHz, which costs " + percent(loss)
+                                + hardware.memory().clockMhz() + " MHz, which costs " + Numbers.percent(loss)
                                 + " of its bandwidth."
                         : "It is set to run at " + reading.applicationClockMhz() + " of "
-                                + hardware.chip().clockMhz() + " MHz, which costs up to " + percent(loss)
+                                + hardware.chip().clockMhz() + " MHz, which costs up to " + Numbers.percent(loss)
                                 + " of its arithmetic.",
                 "As root: nvidia-smi -i " + hardware.id() + " -ac "
                         + requireNonNullElse(hardware.memory().clockMhz(), "MEMORY") + ","
@@ -173,9 +173,9 @@ public final class Doctor {
                                 "ECC is on, which on "
                                         + requireNonNullElse(device.card().memoryType(), "this") + " memory costs "
                                         + (measured.isPresent()
-                                                ? percent(loss)
+                                                ? Numbers.percent(loss)
                                                         + " of its bandwidth, as measured against a card with ECC off."
-                                                : "about " + percent(loss) + " of its bandwidth."),
+                                                : "about " + Numbers.percent(loss) + " of its bandwidth."),
                                 "If its jobs can do without: nvidia-smi -e 0 as root, and reboot. Jobs that need ECC can require it."));
     }
 
@@ -208,7 +208,8 @@ public final class Doctor {
                                 patient.device(),
                                 null,
                                 "Its link is " + link.summary() + " where it could be " + widest.summary()
-                                        + ", which costs " + percent(loss) + " of its transfer rate." + measured,
+                                        + ", which costs " + Numbers.percent(loss) + " of its transfer rate."
+                                        + measured,
                                 "Seat it again, or move it to a slot with all its lanes. Check any riser, and the slot's setting in the firmware."));
     }
 
@@ -226,7 +227,7 @@ public final class Doctor {
                         Diagnosis.Code.SLOWER_THAN_SIBLINGS,
                         patient.device(),
                         worst.getValue(),
-                        worst.getKey() + "at " + percent(1 - worst.getValue())
+                        worst.getKey() + "at " + Numbers.percent(1 - worst.getValue())
                                 + " of the speed that others of its model reach.",
                         "Compare its cooling, power limit and driver with theirs, and then calibrate it again."));
     }
@@ -278,9 +279,5 @@ public final class Doctor {
 
     private static double shortfall(@Nullable Integer mhz, @Nullable Integer highest) {
         return mhz == null || highest == null || mhz == 0 ? 0 : 1 - (double) mhz / highest;
-    }
-
-    private static String percent(double share) {
-        return Math.round(100 * share) + "%";
     }
 }

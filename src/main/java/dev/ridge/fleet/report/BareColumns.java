@@ -21,6 +21,7 @@ final class BareColumns {
     private static final int MAX_GPUS_IN_HOST = 16;
     private static final int MAX_COLUMNS_WITH_HOST = 8;
     private static final String NUMBER = "\\d{1,7}(?:[.,]0++)?|\\d{1,3}[,. ]\\d{3}";
+    private static final String SMALL_NUMBER = "\\d{1,3}(?:[.,]0++)?";
     private static final Pattern STATE = Pattern.compile(
             "(?i)P\\d++|enabled|disabled|default|active|yes|no|on|off|valid|wddm|tcc|mcdm|exclusive_\\w++|prohibited");
 
@@ -122,7 +123,7 @@ final class BareColumns {
     }
 
     private void smallNumbers() {
-        List<Integer> numbers = like("\\d{1,3}(?:[.,]0++)?");
+        List<Integer> numbers = like(SMALL_NUMBER);
         only(Fact.INDEX, numbers.stream().filter(i -> countsUp(columns.get(i))).toList());
         boolean identified = Stream.of(Fact.INDEX, Fact.UUID, Fact.PCI_ADDRESS).anyMatch(facts::containsValue);
         if (identified || numbers.isEmpty()) {
@@ -131,7 +132,9 @@ final class BareColumns {
         int column = numbers.get(0);
         if (facts.containsValue(Fact.NODE)
                 && numbers.size() == 1
-                && columns.get(column).stream().allMatch(cell -> Numbers.real(cell) <= MAX_GPUS_IN_HOST)) {
+                && columns.get(column).stream()
+                        .filter(cell -> cell.matches(SMALL_NUMBER))
+                        .allMatch(cell -> Numbers.real(cell) <= MAX_GPUS_IN_HOST)) {
             take(column, Fact.COUNT, false);
         } else if (facts.containsValue(Fact.NODE) || facts.size() == 1) {
             throw new BadInput("column " + (column + 1) + " may be a count of GPUs or something else");

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A row of CSV, and the line where it ends. */
+/** A row of CSV, and the line where it begins. */
 record Row(int line, List<String> cells) {
     private static final Pattern TOTAL =
             Pattern.compile("(?i)(?:[\\w.-]{1,40} )?(?:(?:sub)?totals?|sum|summe|gesamt)(?:[ :].{0,40})?");

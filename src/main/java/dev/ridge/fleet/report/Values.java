@@ -7,6 +7,7 @@ import dev.ridge.formats.Numbers;
 import dev.ridge.formats.Sizes;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -98,7 +99,9 @@ final class Values {
         if (unit.equals("bytes")) {
             return Sizes.parseMib("" + Math.round((double) Numbers.whole(amount.group(1)) / Sizes.MIB));
         }
-        long mib = Sizes.parseMib(amount.group(1) + unit.replace("bytes", "b"));
+        // No card has thousands of gigabytes.
+        String number = unit.startsWith("g") ? amount.group(1).replace(',', '.') : amount.group(1);
+        long mib = Sizes.parseMib(number + unit.replace("bytes", "b"));
         if (unit.isEmpty() && mib < 256) {
             throw new BadInput(Messages.quote(text) + " may be MiB or GB; add the unit");
         }
@@ -121,8 +124,11 @@ final class Values {
 
     private static double amount(String text, String what, Map<String, Double> units) {
         Matcher amount = matched(AMOUNT, text, what);
-        double value = Numbers.real(amount.group(1))
-                * units.getOrDefault(amount.group(2).toLowerCase(Locale.ROOT), 0.0);
+        String unit = amount.group(2).toLowerCase(Locale.ROOT);
+        // No clock or power limit is below ten, so there a lone mark groups thousands.
+        boolean grouped =
+                Set.of("", "w", "mhz").contains(unit) && amount.group(1).matches("[1-9][.,]\\d{3}");
+        double value = Numbers.real(amount.group(1)) * (grouped ? 1000 : 1) * units.getOrDefault(unit, 0.0);
         if (value <= 0 || value > 1e6) {
             throw new BadInput(Messages.quote(text) + " is not " + what);
         }

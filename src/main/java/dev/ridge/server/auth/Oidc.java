@@ -3,6 +3,7 @@ package dev.ridge.server.auth;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ridge.api.Json;
 import dev.ridge.formats.Failure;
+import dev.ridge.host.Bell;
 import dev.ridge.host.Threads;
 import dev.ridge.server.ServerConfig;
 import dev.ridge.server.web.Rebuff;
@@ -13,8 +14,6 @@ import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 import org.jose4j.http.Get;
 import org.jose4j.jwa.AlgorithmConstraints;
@@ -35,7 +34,7 @@ class Oidc {
     private static final int SKEW_SECONDS = 30;
 
     private final ServerConfig config;
-    private final Semaphore doubts = new Semaphore(0);
+    private final Bell doubts = new Bell();
     private volatile @Nullable JwtConsumer checker;
 
     Oidc(ServerConfig config) {
@@ -51,8 +50,7 @@ class Oidc {
             Threads.start("oidc", () -> {
                 while (true) {
                     Threads.sleep(AT_MOST_EVERY);
-                    Threads.uninterrupted(() -> doubts.tryAcquire(AT_LEAST_EVERY.toSeconds(), TimeUnit.SECONDS));
-                    doubts.drainPermits();
+                    doubts.await(AT_LEAST_EVERY);
                     fetchKeys(issuer);
                 }
             });
@@ -74,7 +72,7 @@ class Oidc {
                 throw new Rebuff(Response.Status.UNAUTHORIZED, "Authorization: the token has expired; sign in again.");
             }
         }
-        doubts.release();
+        doubts.ring();
         return Optional.empty();
     }
 

@@ -1,7 +1,6 @@
 package dev.ridge.server.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.ridge.api.Credential;
 import dev.ridge.api.Role;
@@ -28,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The valid tokens, and the users' roles. They are held in memory, so that a stranger's request costs the database nothing. */
 @ApplicationScoped
@@ -110,11 +110,20 @@ public class Tokens {
         return veterans.contains(nodeId);
     }
 
-    /** By user. */
-    Map<String, Instant> expiries() {
-        return byHash.values().stream()
-                .filter(token -> token.label.equals(ISSUED) && token.expiresAt != null)
-                .collect(Collectors.toMap(token -> token.owner, token -> requireNonNull(token.expiresAt)));
+    /** With the state of each one's token. */
+    List<User> describe(List<User> users) {
+        Map<String, List<TokenEntity>> held = byHash.values().stream()
+                .filter(token -> token.scope == Grant.Scope.USER)
+                .collect(Collectors.groupingBy(token -> token.owner));
+        return users.stream()
+                .map(user -> user.with(
+                        null,
+                        held.getOrDefault(user.name(), List.of()).stream()
+                                .flatMap(token -> Stream.ofNullable(token.expiresAt))
+                                .findAny()
+                                .orElse(null),
+                        held.containsKey(user.name())))
+                .toList();
     }
 
     /** A new token in place of the one that a user was issued before. */
@@ -127,7 +136,7 @@ public class Tokens {
             entities.persist(new TokenEntity(sha256(token), user.name(), ISSUED, Grant.Scope.USER, expiresAt));
         });
         reload();
-        return user.with(token, expiresAt);
+        return user.with(token, expiresAt, true);
     }
 
     synchronized void revoke(String user) {

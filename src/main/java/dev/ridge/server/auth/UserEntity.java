@@ -31,6 +31,9 @@ class UserEntity {
     @Nullable
     Long maxQueued;
 
+    @Nullable
+    Long maxPriority;
+
     boolean removed;
 
     protected UserEntity() {}
@@ -46,6 +49,7 @@ class UserEntity {
         share = quota.share();
         maxGpus = quota.maxGpus();
         maxQueued = quota.maxQueued();
+        maxPriority = quota.maxPriority();
         removed = false;
     }
 
@@ -54,6 +58,6 @@ class UserEntity {
     }
 
     User view() {
-        return new User(name, role, account, share, maxGpus, maxQueued, null, null);
+        return new User(name, role, account, share, maxGpus, maxQueued, maxPriority, null, null, null);
     }
 }

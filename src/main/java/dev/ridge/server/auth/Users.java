@@ -1,6 +1,5 @@
 package dev.ridge.server.auth;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.ridge.api.Role;
@@ -13,8 +12,6 @@ import jakarta.persistence.EntityManager;
 import jakarta.transaction.Transactional;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /** The stored users, with their shares and quotas. */
 @ApplicationScoped
@@ -64,13 +61,11 @@ public class Users {
         return user.view();
     }
 
-    /** By name, for removed users too, whose jobs go on. */
-    public Map<String, String> accounts() {
-        return entities
-                .createQuery("from UserEntity where account is not null", UserEntity.class)
-                .getResultList()
-                .stream()
-                .collect(Collectors.toMap(user -> user.name, user -> requireNonNull(user.account)));
+    /** With those who have been removed, whose jobs go on under their accounts and quotas. */
+    public List<User> everKnown() {
+        return entities.createQuery("from UserEntity order by name", UserEntity.class).getResultList().stream()
+                .map(UserEntity::view)
+                .toList();
     }
 
     void remove(String name) {

@@ -15,8 +15,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.InputStream;
-import java.time.Instant;
-import java.util.Map;
+import java.util.List;
 import java.util.function.Supplier;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
@@ -44,10 +43,7 @@ public class UsersResource {
     @GET
     @Operation(summary = "List the users")
     public User.UserList list() {
-        Map<String, Instant> expiries = tokens.expiries();
-        return new User.UserList(users.all().stream()
-                .map(user -> user.with(null, expiries.get(user.name())))
-                .toList());
+        return new User.UserList(tokens.describe(users.all()));
     }
 
     @POST
@@ -55,7 +51,7 @@ public class UsersResource {
     @Operation(
             summary = "Add a user",
             description =
-                    "Takes `name`, and optionally `role`, `account`, `share`, `maxGpus` and `maxQueued`. Only this answer holds the token.")
+                    "Takes `name`, and optionally `role`, `account`, `share`, `maxGpus`, `maxQueued` and `maxPriority`. Only this answer holds the token.")
     public RestResponse<User> add(InputStream body) {
         User wanted = patched(User.named(""), body);
         return RestResponse.status(
@@ -73,7 +69,7 @@ public class UsersResource {
         }
         User user = store(() -> users.change(wanted));
         tokens.reload();
-        return user.with(null, tokens.expiries().get(name));
+        return tokens.describe(List.of(user)).get(0);
     }
 
     @POST
@@ -83,10 +79,7 @@ public class UsersResource {
             summary = "Give a user a new token in place of the old one",
             description = "It lasts a year, or `lifetimeSeconds`, or with null for ever.")
     public User token(@RestPath String name, InputStream body) {
-        byte[] json = caller.json(body);
-        User.TokenTerms terms = json.length == 0
-                ? User.TokenTerms.USUAL
-                : JsonInput.patched(User.TokenTerms.USUAL, json, User.TokenTerms.class);
+        User.TokenTerms terms = JsonInput.optional(User.TokenTerms.USUAL, caller.json(body), User.TokenTerms.class);
         return tokens.replace(users.get(name), terms);
     }
 

@@ -118,7 +118,7 @@ public final class Backup {
             sql.execute("alter schema public rename to " + former + "; alter schema " + DRAFT + " rename to public");
             connection.commit();
             sql.execute(
-                    "select pg_terminate_backend(pid) from pg_stat_activity where backend_type = 'client backend' and pid <> pg_backend_pid()");
+                    "select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and backend_type = 'client backend' and pid <> pg_backend_pid()");
             return former;
         }
     }

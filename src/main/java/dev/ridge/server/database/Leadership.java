@@ -1,6 +1,7 @@
 package dev.ridge.server.database;
 
 import dev.ridge.formats.Failure;
+import dev.ridge.host.Bell;
 import dev.ridge.host.DataDirectory;
 import dev.ridge.host.PrivateFiles;
 import dev.ridge.host.Threads;
@@ -20,8 +21,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.config.Config;
 import org.hibernate.Session;
 import org.jboss.logging.Logger;
@@ -51,7 +50,7 @@ public class Leadership {
     private final EntityManager entities;
     private final Event<Turn> turns;
     private final TransactionSynchronizationRegistry transaction;
-    private final Semaphore work = new Semaphore(0);
+    private final Bell work = new Bell();
     private @Nullable Connection connection;
     private volatile long epoch;
     private volatile boolean ready;
@@ -145,7 +144,7 @@ public class Leadership {
 
     private void follow(long first) {
         for (long served = first; !stopped; ) {
-            Threads.uninterrupted(() -> work.tryAcquire(1, TimeUnit.SECONDS));
+            work.await(Duration.ofSeconds(1));
             try {
                 long now = epoch;
                 if (now != served || (now != 0 && !ready)) {
@@ -208,7 +207,7 @@ public class Leadership {
                 epoch = row.getLong(1);
             }
         }
-        work.release();
+        work.ring();
     }
 
     private Connection connect() throws SQLException {
@@ -228,7 +227,7 @@ public class Leadership {
             ready = false;
             epoch = 0;
         }
-        work.release();
+        work.ring();
         try {
             if (connection != null) {
                 connection.close();

@@ -63,6 +63,12 @@ class Actions {
             errand(board, known, action).ifPresent(obstacle -> {
                 throw new Rebuff(Response.Status.CONFLICT, "Device " + id + " " + obstacle + ".");
             });
+            if (action == Deed.Action.RESUME && known.heldByItsNodeAlone()) {
+                throw new Rebuff(
+                        Response.Status.CONFLICT,
+                        "Device " + id + " is held with its node: `ridge nodes resume "
+                                + known.device().node() + "` lifts that.");
+            }
             history.note(known, action, null, author);
             return switch (action) {
                 case DRAIN, RETIRE ->

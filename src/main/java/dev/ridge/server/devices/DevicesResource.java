@@ -211,12 +211,9 @@ public class DevicesResource {
     }
 
     static History.Author author(Caller caller, InputStream body) {
-        byte[] json = caller.json(body);
         return new History.Author(
                 caller.grant().owner(),
-                json.length == 0
-                        ? null
-                        : JsonInput.patched(new Deed.Why(null), json, Deed.Why.class)
-                                .reason());
+                JsonInput.optional(new Deed.Why(null), caller.json(body), Deed.Why.class)
+                        .reason());
     }
 }

@@ -83,6 +83,13 @@ public record KnownDevice(
         return Optional.ofNullable(care.hold()).or(() -> Optional.ofNullable(node.hold()));
     }
 
+    boolean heldByItsNodeAlone() {
+        return node.hold() != null
+                && care.hold() == null
+                && care.quarantine() == null
+                && care.health().leftovers().isEmpty();
+    }
+
     /** Why it takes no work, if it takes none for a reason that its state does not tell. */
     public List<String> hindrances() {
         List<String> notes = new ArrayList<>();

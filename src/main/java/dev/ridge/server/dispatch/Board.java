@@ -286,7 +286,7 @@ public final class Board {
         return new Outlook(this).fleet();
     }
 
-    Terms terms() {
+    public Terms terms() {
         return rules.terms(devices.values());
     }
 

@@ -43,8 +43,7 @@ class Boards {
     Board build(Attempts attempts) {
         Board board = new Board(cards.catalog(), fitter);
         board.follow(policies.get());
-        users.all().forEach(board::entitle);
-        users.accounts().forEach(board.rules()::map);
+        users.everKnown().forEach(board::entitle);
         ledger.faded(Dispatcher.now(), board.policy().halfLifeSeconds()).forEach(board.planner()::charge);
         inventory.all().forEach(board::update);
         measurements.recent().forEach(board::learn);

@@ -164,7 +164,7 @@ public class Dispatcher {
         });
     }
 
-    private static <T> Function<Board, Supplier<T>> atOnce(Function<Board, T> action) {
+    static <T> Function<Board, Supplier<T>> atOnce(Function<Board, T> action) {
         return current -> {
             T value = action.apply(current);
             return () -> value;

@@ -45,10 +45,7 @@ class Inquest {
 
     Orders.Settlement report(String nodeId, long attemptId, Outcome outcome, boolean published) {
         lifecycle.expectEnd(attemptId);
-        return dispatcher.routine(board -> {
-            Orders.Settlement settlement = judge(board, nodeId, attemptId, outcome, published);
-            return () -> settlement;
-        });
+        return dispatcher.routine(Dispatcher.atOnce(board -> judge(board, nodeId, attemptId, outcome, published)));
     }
 
     private Orders.Settlement judge(Board board, String nodeId, long attemptId, Outcome outcome, boolean published) {

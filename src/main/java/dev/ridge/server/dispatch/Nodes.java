@@ -53,16 +53,19 @@ public class Nodes {
     private final Map<String, Long> lastHeardNanos = new ConcurrentHashMap<>();
 
     /** Those that have reported since this server started, and have not gone offline since. */
-    private final Set<String> present = ConcurrentHashMap.newKeySet();
+    private final Map<String, Runner> present = new ConcurrentHashMap<>();
 
-    /** Those whose agents are given errands, but no attempts. */
-    private final Set<String> inKubernetes = ConcurrentHashMap.newKeySet();
-
-    /** Those whose reports wait their turn, which is no silence of theirs. */
-    private final Set<String> inLine = ConcurrentHashMap.newKeySet();
+    /** How many reports of each wait their turn, which is no silence of theirs. */
+    private final Map<String, Integer> inLine = new ConcurrentHashMap<>();
 
     private final Executor reporters = Executors.newFixedThreadPool(REPORTS_AT_ONCE, Threads.named("report"));
     private final ServerConfig config;
+
+    /** Who runs a node's attempts. Its errands go to its agent either way. */
+    private enum Runner {
+        AGENT,
+        KUBERNETES
+    }
 
     Nodes(
             Dispatcher dispatcher,
@@ -116,22 +119,17 @@ public class Nodes {
 
     /** After a restart all nodes report at once. They go a few at a time, so that those which are through get work meanwhile. */
     CompletionStage<NodeReport.Calibrated> report(String nodeId, NodeReport report) {
-        if (report.kubernetes()) {
-            if (config.kubernetes().namespace().isEmpty()) {
-                throw new Rebuff(
-                        Response.Status.CONFLICT,
-                        "This server does not use Kubernetes: set RIDGE_SERVER_KUBERNETES_NAMESPACE for it, or start the agent without --kubernetes.");
-            }
-            inKubernetes.add(nodeId);
-        } else {
-            inKubernetes.remove(nodeId);
+        if (report.kubernetes() && config.kubernetes().namespace().isEmpty()) {
+            throw new Rebuff(
+                    Response.Status.CONFLICT,
+                    "This server does not use Kubernetes: set RIDGE_SERVER_KUBERNETES_NAMESPACE for it, or start the agent without --kubernetes.");
         }
         heard(nodeId);
-        inLine.add(nodeId);
+        inLine.merge(nodeId, 1, Integer::sum);
         return CompletableFuture.supplyAsync(
                 () -> {
                     heard(nodeId);
-                    inLine.remove(nodeId);
+                    inLine.computeIfPresent(nodeId, (id, count) -> count == 1 ? null : count - 1);
                     return take(nodeId, report);
                 },
                 reporters);
@@ -141,7 +139,7 @@ public class Nodes {
         return dispatcher.changeAndGet(board -> {
             List<KnownDevice> devices = triage.follow(board, () -> inventory.report(nodeId, report));
             triage.nodeReported(report, devices);
-            present.add(nodeId);
+            present.put(nodeId, report.kubernetes() ? Runner.KUBERNETES : Runner.AGENT);
             return new NodeReport.Calibrated(devices.stream()
                     .filter(known -> known.calibration() != null && !known.needsCalibration())
                     .collect(Collectors.toMap(
@@ -155,7 +153,8 @@ public class Nodes {
     }
 
     Orders orders(String nodeId, Orders.Holding holding) {
-        if (!present.contains(nodeId)) {
+        Runner runner = present.get(nodeId);
+        if (runner == null) {
             return new Orders(List.of(), Set.of(), true, List.of(), Map.of(), Map.of());
         }
         Set<Long> stop = new HashSet<>(holding.attempts());
@@ -170,13 +169,11 @@ public class Nodes {
                         .filter(errand -> !begun.contains(errand.id()))
                         .forEach(errands::add);
             }
-            List<LiveAttempt> here = inKubernetes.contains(nodeId) ? List.of() : board.liveOn(nodeId);
+            List<LiveAttempt> here = runner == Runner.AGENT ? board.liveOn(nodeId) : List.of();
             here.stream()
                     .filter(attempt -> !holding.attempts().contains(attempt.id()))
                     .forEach(attempt -> start.add(attempt.assignment()
-                            .as(board.terms()
-                                    .accounts()
-                                    .get(attempt.task().terms().owner()))));
+                            .as(board.rules().account(attempt.task().terms().owner()))));
             return here;
         });
         for (LiveAttempt attempt : live) {
@@ -220,7 +217,7 @@ public class Nodes {
     private boolean silent(String nodeId) {
         Long heard = lastHeardNanos.get(nodeId);
         return heard != null
-                && !inLine.contains(nodeId)
+                && !inLine.containsKey(nodeId)
                 && System.nanoTime() - heard > config.nodeSilence().toNanos();
     }
 

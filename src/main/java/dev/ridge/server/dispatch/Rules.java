@@ -29,12 +29,13 @@ final class Rules {
 
     void entitle(User user) {
         quotas.put(user.name(), user.quota());
-        map(user.name(), user.account());
+        accounts.compute(user.name(), (name, earlier) -> user.account());
+        outdate();
     }
 
-    void map(String user, @Nullable String account) {
-        accounts.compute(user, (name, earlier) -> account);
-        outdate();
+    @Nullable
+    String account(String user) {
+        return accounts.get(user);
     }
 
     void outdate() {

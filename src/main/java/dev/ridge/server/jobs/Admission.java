@@ -79,6 +79,7 @@ class Admission {
                     "requires.gpus: " + owner + " has a quota of " + Words.count(requireNonNull(quota.maxGpus()), "GPU")
                             + ".");
         }
+        checkPriority(spec.priority(), owner, quota);
         if (spec.webhook() != null && !Webhooks.allowed(spec.webhook(), terms.policy())) {
             throw new Rebuff(
                     Rebuff.UNPROCESSABLE,
@@ -86,6 +87,14 @@ class Admission {
         }
         if (spec.deadline() != null && spec.deadline().isBefore(Dispatcher.now())) {
             throw new InvalidField("deadline", spec.deadline() + " has passed");
+        }
+    }
+
+    static void checkPriority(long priority, String owner, Quota quota) {
+        if (quota.maxPriority() != null && priority > quota.maxPriority()) {
+            throw new Rebuff(
+                    Response.Status.FORBIDDEN,
+                    "priority: " + owner + " may give a job " + quota.maxPriority() + " at most.");
         }
     }
 

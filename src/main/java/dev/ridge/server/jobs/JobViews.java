@@ -23,7 +23,7 @@ public class JobViews {
                 ? List.of()
                 : jobs.current(store.all(ids)).stream()
                         .sorted(Comparator.comparingLong(Job::id).reversed())
-                        .map(job -> reader.mayChange(job.owner()) ? job : Strangers.view(job))
+                        .map(job -> Strangers.shownTo(reader, job))
                         .toList();
     }
 }

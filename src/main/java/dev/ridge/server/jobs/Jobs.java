@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 class Jobs {
     /** So that a request for very many does not keep the dispatcher to itself. */
-    private static final int CANCELLED_AT_ONCE = 50;
+    private static final int CANCELLED_AT_ONCE = 200;
 
     private final JobStore store;
     private final Admission admission;
@@ -135,6 +135,10 @@ class Jobs {
             JobSpec.of(null, job.workload()).with(change.priority(), change.timeLimitSeconds(), change.held());
             if (job.state().ended()) {
                 throw hasEnded(job);
+            }
+            if (change.priority() > job.priority() && !caller.admin()) {
+                Admission.checkPriority(
+                        change.priority(), job.owner(), board.terms().quota(job.owner()));
             }
             boolean longer = requireNonNullElse(change.timeLimitSeconds(), Long.MAX_VALUE)
                     > requireNonNullElse(job.timeLimitSeconds(), Long.MAX_VALUE);

@@ -144,7 +144,10 @@ public class JobsResource {
                 (int) Params.whole("limit", limit, DEFAULT_PAGE, 1, MAX_PAGE),
                 Params.whole("cursor", cursor, Long.MAX_VALUE, 0, Long.MAX_VALUE));
         return new Job.JobPage(
-                page.items().stream().map(job -> shownTo(caller.grant(), job)).toList(), page.next());
+                page.items().stream()
+                        .map(job -> Strangers.shownTo(caller.grant(), job))
+                        .toList(),
+                page.next());
     }
 
     @GET
@@ -256,12 +259,8 @@ public class JobsResource {
         return watches.until(
                 new Watches.OfJob(id),
                 patience,
-                () -> shownTo(reader, jobs.get(id)),
+                () -> Strangers.shownTo(reader, jobs.get(id)),
                 job -> job.state().ended());
-    }
-
-    private static Job shownTo(Grant reader, Job job) {
-        return reader.mayChange(job.owner()) ? job : Strangers.view(job);
     }
 
     private static long number(String id) {

@@ -132,7 +132,7 @@ public class Lifecycle {
     public Effects cancel(List<Long> jobs) {
         leadership.fence();
         Effects effects = new Effects();
-        for (long id : jobs) {
+        for (long id : settlement.cancelPlain(jobs, effects)) {
             JobEntity job = entities.find(JobEntity.class, id);
             settlement.halt(job, null, effects);
             settlement.settle(job, effects);

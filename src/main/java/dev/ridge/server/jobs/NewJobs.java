@@ -39,7 +39,7 @@ class NewJobs {
         this.leadership = leadership;
     }
 
-    /** Gives the job its id, and returns those of its tasks. It refuses if its key is taken, or another server has taken over. */
+    /** Gives the job its id, and returns those of its tasks. It refuses if another server has taken over, and likewise if its key is taken, which the caller tells by looking for that. */
     List<Long> insert(JobEntity job) {
         JobArray array = job.spec.array();
         OffsetDateTime at = job.submittedAt.atOffset(ZoneOffset.UTC);

@@ -1,6 +1,7 @@
 package dev.ridge.server.jobs;
 
 import dev.ridge.formats.Failure;
+import dev.ridge.host.Bell;
 import dev.ridge.host.Threads;
 import dev.ridge.placement.Policy;
 import dev.ridge.server.database.Leadership;
@@ -15,8 +16,6 @@ import jakarta.persistence.EntityManager;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
@@ -37,7 +36,7 @@ public class Retention {
     private final LogStore logs;
     private final FileStore files;
     private final Leadership leadership;
-    private final Semaphore news = new Semaphore(0);
+    private final Bell news = new Bell();
 
     Retention(EntityManager entities, Policies policies, LogStore logs, FileStore files, Leadership leadership) {
         this.entities = entities;
@@ -49,14 +48,13 @@ public class Retention {
 
     /** The policy has changed. */
     public void wake() {
-        news.release();
+        news.ring();
     }
 
     void start(@Observes StartupEvent start) {
         Threads.start("retention", () -> {
             for (Duration pause = Duration.ofMinutes(1); ; pause = ROUND) {
-                long millis = pause.toMillis();
-                Threads.uninterrupted(() -> news.tryAcquire(millis, TimeUnit.MILLISECONDS));
+                news.await(pause);
                 try {
                     purge(Policy::keepLogsSeconds, this::logs);
                     purge(Policy::keepJobsSeconds, this::jobs);

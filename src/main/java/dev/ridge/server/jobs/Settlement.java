@@ -15,6 +15,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Brings jobs into line with their tasks, and with the jobs that they depend on, within the caller's transaction. */
@@ -51,6 +53,28 @@ class Settlement {
             attempt.stop(null);
             effects.live.add(attempt.live());
         }
+    }
+
+    /** Cancels in one statement the queued jobs whose end means nothing to anything else, and returns the others. None of them may be loaded. */
+    List<Long> cancelPlain(List<Long> jobs, Effects effects) {
+        List<?> cancelled = entities.createNativeQuery("""
+                        with plain as (
+                            update jobs j set state = 'CANCELLED', reason = null, cancelled = queued, queued = 0
+                            where id = any (:ids) and state = 'QUEUED' and running + failed + cancelled = 0
+                                and output_id is null and spec ->> 'webhook' is null
+                                and not exists (select from dependencies where after_id = j.id)
+                            returning id),
+                        halted as (
+                            update tasks set state = 'CANCELLED', reason = null
+                            where job_id in (select id from plain) and state = 'QUEUED')
+                        select id from plain""", Long.class)
+                .setParameter("ids", jobs.toArray(Long[]::new))
+                .getResultList();
+        Set<Long> done = cancelled.stream().map(Long.class::cast).collect(Collectors.toSet());
+        effects.withdrawn.addAll(done);
+        effects.changed.addAll(done);
+        effects.ended.addAll(done);
+        return jobs.stream().filter(id -> !done.contains(id)).toList();
     }
 
     /** After a change to a job's tasks. If that ends it, the jobs that depend on it follow, however long the chain. */

@@ -1,6 +1,7 @@
 package dev.ridge.server.jobs;
 
 import dev.ridge.api.Job;
+import dev.ridge.server.auth.Grant;
 import dev.ridge.workload.BuiltIn;
 import dev.ridge.workload.Command;
 import dev.ridge.workload.Workload;
@@ -10,7 +11,11 @@ import java.util.Map;
 final class Strangers {
     private Strangers() {}
 
-    static Job view(Job job) {
+    static Job shownTo(Grant reader, Job job) {
+        return reader.mayChange(job.owner()) ? job : view(job);
+    }
+
+    private static Job view(Job job) {
         Workload workload = job.workload() instanceof Command command
                 ? new Command(Command.PRIVATE, Map.of(), null, command.application(), command.units())
                 : ((BuiltIn) job.workload()).withoutFiles();

@@ -7,6 +7,7 @@ import dev.ridge.api.Job;
 import dev.ridge.api.Json;
 import dev.ridge.formats.Failure;
 import dev.ridge.formats.Words;
+import dev.ridge.host.Bell;
 import dev.ridge.host.Threads;
 import dev.ridge.placement.Policy;
 import dev.ridge.server.database.Leadership;
@@ -32,7 +33,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -50,14 +50,13 @@ public class Webhooks {
     private final EntityManager entities;
     private final JobStore jobs;
     private final Policies policies;
+    private final Leadership leadership;
     private final Event<Due> due;
-    private final Semaphore news = new Semaphore(0);
+    private final Bell news = new Bell();
     private @Nullable HttpClient client;
 
     /** Word that something has become due. */
     record Due() {}
-
-    private final Leadership leadership;
 
     Webhooks(EntityManager entities, JobStore jobs, Policies policies, Event<Due> due, Leadership leadership) {
         this.leadership = leadership;
@@ -106,7 +105,7 @@ public class Webhooks {
     }
 
     void wake(@Observes(during = TransactionPhase.AFTER_SUCCESS) Due word) {
-        news.release();
+        news.ring();
     }
 
     private void queue(WebhookEntity hook) {
@@ -118,8 +117,7 @@ public class Webhooks {
         Threads.start("webhooks", () -> {
             while (true) {
                 Duration pause = leadership.leading() ? sendIfPossible() : Duration.ofSeconds(1);
-                Threads.uninterrupted(() -> news.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS));
-                news.drainPermits();
+                news.await(pause);
             }
         });
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ridge.api.Orders;
 import dev.ridge.formats.Failure;
+import dev.ridge.host.Bell;
 import dev.ridge.host.Threads;
 import dev.ridge.server.database.Leadership;
 import dev.ridge.server.dispatch.Bookings;
@@ -25,8 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
 /**
@@ -45,7 +44,7 @@ final class Reconciler implements Mirror.Listener {
     private final Contact contact;
     private final WorkQueue queue = new WorkQueue(this::reconcile);
     private final Map<String, Launch> launches = new ConcurrentHashMap<>();
-    private final Semaphore news = new Semaphore(0);
+    private final Bell news = new Bell();
     private volatile Optional<Mirror> mirror = Optional.empty();
     private volatile boolean stopped;
     private Instant nextTick = Instant.MIN;
@@ -54,7 +53,7 @@ final class Reconciler implements Mirror.Listener {
         this.tools = tools;
         this.leadership = leadership;
         this.contact = contact;
-        watches.onEachNode(news::release);
+        watches.onEachNode(news::ring);
         for (boolean begun : List.of(false, true)) {
             Gauge.builder(
                             "ridge.kubernetes.pods",
@@ -70,8 +69,7 @@ final class Reconciler implements Mirror.Listener {
         repeat("kubernetes-contact", this::keepInTouch, () -> Threads.sleep(TICK));
         repeat("kubernetes-board", this::followBoard, () -> {
             Threads.sleep(BREATH);
-            Threads.uninterrupted(() -> news.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS));
-            news.drainPermits();
+            news.await(TICK);
         });
     }
 
@@ -92,7 +90,7 @@ final class Reconciler implements Mirror.Listener {
 
     @Override
     public void fleetChanged() {
-        news.release();
+        news.ring();
     }
 
     private void keepInTouch() {

@@ -10,6 +10,7 @@ import dev.ridge.api.PlanSchedule;
 import dev.ridge.capacity.purchase.CapacityPlan;
 import dev.ridge.formats.BadInput;
 import dev.ridge.formats.Words;
+import dev.ridge.host.Bell;
 import dev.ridge.host.Threads;
 import dev.ridge.server.alerts.Alerts;
 import dev.ridge.server.database.Leadership;
@@ -26,8 +27,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -46,13 +45,12 @@ public class Lookout {
     private final Planners planners;
     private final Briefing briefing;
     private final Alerts alerts;
+    private final Leadership leadership;
     private final MeterRegistry meters;
     private final MultiGauge headroom;
-    private final Semaphore news = new Semaphore(0);
+    private final Bell news = new Bell();
     private volatile CapacityPlan.@Nullable Outlook outlook;
     private volatile boolean changed;
-
-    private final Leadership leadership;
 
     Lookout(
             PlanStore store,
@@ -74,13 +72,13 @@ public class Lookout {
     void follow(PlanSchedule schedule) {
         store.follow(schedule);
         changed = true;
-        news.release();
+        news.ring();
     }
 
     public void takeOver() {
         store.failUnfinished();
         store.lastScheduled(true).map(PlanRun::result).ifPresent(this::publish);
-        news.release();
+        news.ring();
     }
 
     void start(@Observes StartupEvent start) {
@@ -92,7 +90,7 @@ public class Lookout {
         Threads.start("lookout", () -> {
             while (true) {
                 Duration pause = leadership.leading() ? lookIfPossible() : GLANCE;
-                Threads.uninterrupted(() -> news.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS));
+                news.await(pause);
             }
         });
     }

@@ -72,9 +72,8 @@ public class PlansResource {
             content = @Content(schema = @Schema(implementation = PlanRun.class)))
     @APIResponse(responseCode = "400", description = "A field, a file or a card is not understood")
     public Response start(InputStream body) {
-        byte[] json = Params.bytes(body, PlanRequest.MAX_BYTES);
         PlanRequest request =
-                json.length == 0 ? PlanRequest.PLAIN : JsonInput.patched(PlanRequest.PLAIN, json, PlanRequest.class);
+                JsonInput.optional(PlanRequest.PLAIN, Params.bytes(body, PlanRequest.MAX_BYTES), PlanRequest.class);
         long id = planners.start(() -> briefing.of(request), caller.grant().owner());
         return Response.accepted(store.get(id))
                 .header(HttpHeaders.LOCATION, "/api/v1/plans/" + id)

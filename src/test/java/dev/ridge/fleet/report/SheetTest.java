@@ -21,6 +21,7 @@ class SheetTest {
             | host | model |~|---|---|~| n1 | Radeon VII |            @ n1|Radeon VII
             host,model,notes~n1,T4,"two~lines"~host,model,notes~n2,L4 @ n1|T4; n2|L4
             model;vram;cc~GTX 580;1,5 GB;2,0                          @ GTX 580|1536|2.0
+            name;power.limit;memory~NVIDIA B200;1,000 W;7,926 GB      @ NVIDIA B200|8116|1000.0
             name,count~V100,2~K80,1                                   @ V100; V100; K80
             name, count~Tesla T4, 2~Tesla T4, 2                       @ Tesla T4; Tesla T4
             name, memory.total [MiB], power.limit [W]~Tesla T4, 15360, 70.00 @ Tesla T4|15360|70.0
@@ -57,6 +58,7 @@ class SheetTest {
     @ParameterizedTest
     @CsvSource(delimiter = '@', quoteCharacter = '`', textBlock = """
             Title~~host,model,count~n1,T4,two     @ line 4: count: 'two' is not a whole number
+            a,T4,2~b,T4,2~c,T4,2~d,T4,2~e,T4,2~f,T4,2~g,T4,2~h,T4,2~i,T4,2~j,T4,tbd @ line 10: count: 'tbd' is not
             host,model,count~n1,T4,-1             @ line 2: count: '-1' is out of range
             host,model,count~n1,T4,               @ line 2: the count of 'T4' is missing
             model,count~T4,60000~L4,60000         @ line 3: the file lists more than 100000 GPUs

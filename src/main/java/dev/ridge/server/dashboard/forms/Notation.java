@@ -14,7 +14,6 @@ import dev.ridge.formats.Words;
 import dev.ridge.server.dispatch.Dispatcher;
 import dev.ridge.workload.JobArray;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
@@ -99,8 +98,8 @@ public enum Notation {
                     case MONEY -> Money.amount(text);
                     case DURATION -> Durations.parse(text).toSeconds();
                     case MEMORY -> Sizes.parseMib(text);
-                    case DEADLINE -> moment(text, 1);
-                    case PAST -> moment(text, -1);
+                    case DEADLINE -> Times.orFrom(Dispatcher.now(), 1, text, ZoneOffset.UTC);
+                    case PAST -> Times.orFrom(Dispatcher.now(), -1, text, ZoneOffset.UTC);
                     case DIMS -> parts(text, "[xX*,×]").map(Numbers::whole).toList();
                     case REALS -> parts(text, "[,;\\s]").map(Numbers::real).toList();
                     case NAMES -> parts(text, ",").toList();
@@ -144,12 +143,6 @@ public enum Notation {
 
     private static List<String> texts(JsonNode list) {
         return list.valueStream().map(JsonNode::asText).toList();
-    }
-
-    private static Instant moment(String text, int sign) {
-        return text.matches("\\d{4}-.*")
-                ? Times.parse(text, ZoneOffset.UTC)
-                : Dispatcher.now().plus(Durations.parse(text).multipliedBy(sign));
     }
 
     private static String array(JobArray array) {

@@ -1,0 +1,1 @@
+alter table users add column max_priority bigint;
