@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** The demo's tour of a running server. It sizes its jobs by Ridge's own estimates, so it is short on any machine. */
@@ -54,9 +55,9 @@ final class Demo {
         this.out = out;
     }
 
-    List<Job> run() {
+    List<Job> run(BooleanSupplier agentKeepsEnding) {
         System.err.println("Finding this machine's devices, and measuring any that are new.");
-        List<DeviceInfo> devices = awaitDevices();
+        List<DeviceInfo> devices = awaitDevices(agentKeepsEnding);
         out.println("\n" + DeviceText.table(devices));
         out.println("\nOne million 256x256 double-complex FFTs would take:\n\n"
                 + EstimateText.of(server.estimate(JobSpec.of(null, MAIN_JOB))) + "\n");
@@ -91,8 +92,8 @@ final class Demo {
         return JobSpec.of(null, whole.times(Math.max(1, count)), requires);
     }
 
-    private List<DeviceInfo> awaitDevices() {
-        for (long glances = PATIENCE.dividedBy(GLANCE); glances > 0; glances--) {
+    private List<DeviceInfo> awaitDevices(BooleanSupplier agentKeepsEnding) {
+        for (long glances = PATIENCE.dividedBy(GLANCE); glances > 0 && !agentKeepsEnding.getAsBoolean(); glances--) {
             List<DeviceInfo> devices = server.devices().items();
             Set<DeviceState> states = devices.stream()
                     .map(DeviceInfo::state)

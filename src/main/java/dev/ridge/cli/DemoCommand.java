@@ -44,7 +44,7 @@ final class DemoCommand implements Callable<Integer> {
                                                     : settings.tls().certificate()),
                                     TextFile.read(token))),
                             json ? System.err : System.out)
-                    .run();
+                    .run(service::agentKeepsEnding);
             if (json) {
                 System.out.println(Json.write(new Job.JobPage(jobs, null)));
             }

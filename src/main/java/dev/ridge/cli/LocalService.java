@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A server in this process and an agent as its child. A signal, or {@link #close}, stops both in order. */
@@ -21,6 +22,7 @@ final class LocalService implements AutoCloseable {
     private final Server.Settings settings;
     private @Nullable Process agent;
     private volatile boolean closed;
+    private final AtomicInteger agentEnds = new AtomicInteger();
 
     LocalService(Server.Settings settings) {
         this.settings = settings;
@@ -62,6 +64,7 @@ final class LocalService implements AutoCloseable {
             for (Process running = launch(builder); running != null; running = launch(builder)) {
                 int status = running.onExit().join().exitValue();
                 if (!closed) {
+                    agentEnds.incrementAndGet();
                     Log.warn("The local agent ended with status " + status + ", and starts again in "
                             + pause.toSeconds() + " s.");
                     Threads.sleep(pause);
@@ -69,6 +72,11 @@ final class LocalService implements AutoCloseable {
                 }
             }
         });
+    }
+
+    /** Whether the agent has ended again after it was started anew. */
+    boolean agentKeepsEnding() {
+        return agentEnds.get() > 1;
     }
 
     private synchronized @Nullable Process launch(ProcessBuilder builder) {

@@ -49,6 +49,16 @@ class StartUpIT {
     }
 
     @Test
+    void theDemoGivesUpOnAnAgentThatCannotStart() throws IOException {
+        Files.writeString(Files.createDirectory(directory.resolve("data")).resolve("agent"), "not a directory");
+
+        Program.Ended demo = Program.run(directory, "demo", "--port", "0");
+
+        assertThat(demo.err()).contains("agent is in the way", "No device became ready");
+        assertThat(demo.status()).isEqualTo(1);
+    }
+
+    @Test
     void theBundledPostgresServesAndItsDirectoryKeepsItsMajorVersion() throws Exception {
         try (Cluster cluster = new Cluster(directory).with("RIDGE_POSTGRES", "bundled")) {
             Program server = cluster.server("--no-agent");
