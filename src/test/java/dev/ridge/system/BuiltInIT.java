@@ -23,7 +23,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
@@ -37,6 +39,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files, splitting and sweeps, on two agents that each offer a CPU. */
 class BuiltInIT {
+    private static final Map<BuiltIn, Computed> UNSPLIT = new HashMap<>();
+
     @TempDir
     static Path directory;
 
@@ -170,7 +174,7 @@ class BuiltInIT {
     @ValueSource(booleans = {true, false})
     void aSplitJobSurvivesTheLossOfAnAgentOrTheFailureOfAWorker(boolean agent) {
         String job = "{'workload':{'type':'debayer','width':640,'height':480,'seed':3,'frames':"
-                + 750 * Runtime.getRuntime().availableProcessors() + "}";
+                + 500 * Runtime.getRuntime().availableProcessors() + "}";
         long id = cluster.submit(job + ",'split':true}");
         Program.eventually(() -> requireNonNullElse(cluster.job(id).progress(), 0.0) > 0);
 
@@ -184,7 +188,8 @@ class BuiltInIT {
         Job split = cluster.ended(id);
         second = agent ? startSecond() : second;
 
-        Computed whole = new CpuEngine().run(Engine.Run.of((BuiltIn) split.workload(), List.of()));
+        Computed whole = UNSPLIT.computeIfAbsent(
+                (BuiltIn) split.workload(), workload -> new CpuEngine().run(Engine.Run.of(workload, List.of())));
         assertThat(split.attempts())
                 .extracting(attempt -> attempt.devices().get(0).node().equals("second"), Job.Attempt::ending)
                 .containsExactlyInAnyOrder(

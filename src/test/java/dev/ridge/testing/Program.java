@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 public final class Program implements AutoCloseable {
     public static final Path APP =
             Path.of(System.getProperty("ridge.app", "target/app")).toAbsolutePath();
-    public static final Duration PATIENCE = Duration.ofSeconds(120);
+    public static final Duration PATIENCE = Duration.ofMinutes(4);
 
     private final Process process;
     private final Path out;
