@@ -32,7 +32,9 @@ class UsersScreen implements Screen {
             Field.of("account", "Unix account", Notation.TEXT).hinted("That jobs run as."),
             Field.of("share", "Share", Notation.REAL).like("1").hinted("A weight in fair share."),
             Field.of("maxGpus", "GPUs at most", Notation.WHOLE).like("no limit"),
-            Field.of("maxQueued", "Unfinished jobs at most", Notation.WHOLE).like("no limit"),
+            Field.of("maxQueued", "Jobs at most", Notation.WHOLE)
+                    .like("no limit")
+                    .hinted("Queued or running."),
             Field.of("maxPriority", "Priority at most", Notation.WHOLE).like("no limit"));
 
     private final UsersResource users;

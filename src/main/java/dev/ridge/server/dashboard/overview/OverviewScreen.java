@@ -4,6 +4,7 @@ import dev.ridge.api.Alert;
 import dev.ridge.server.alerts.Alerts;
 import dev.ridge.server.dashboard.Address;
 import dev.ridge.server.dashboard.Page;
+import dev.ridge.server.dashboard.Pager;
 import dev.ridge.server.dashboard.Queries;
 import dev.ridge.server.dashboard.Screen;
 import dev.ridge.server.dashboard.Show;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 class OverviewScreen implements Screen {
     private static final int MOST_FULL_TILES = 160;
+    private static final int NODES_PER_PAGE = 120;
     private static final int ALERTS_SHOWN = 4;
 
     private final Glimpses glimpses;
@@ -89,6 +91,7 @@ class OverviewScreen implements Screen {
             long openAlerts,
             Roster roster,
             List<Rack> racks,
+            Pager pager,
             boolean compact)
             implements TemplateInstance {}
 
@@ -111,6 +114,7 @@ class OverviewScreen implements Screen {
         FleetView fleet = glimpses.fleet();
         Roster roster = Roster.of(fleet, visit);
         boolean compact = roster.devices().size() > MOST_FULL_TILES;
+        Pager.Part<Rack> shown = Pager.cut(racks(visit, roster.devices(), compact), NODES_PER_PAGE, visit);
         return new Page(
                 Page.Section.OVERVIEW,
                 "Overview",
@@ -125,7 +129,8 @@ class OverviewScreen implements Screen {
                                 .mapToLong(count -> count)
                                 .sum(),
                         roster,
-                        racks(visit, roster.devices(), compact),
+                        shown.items(),
+                        shown.pager(),
                         compact));
     }
 
